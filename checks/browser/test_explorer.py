@@ -7,8 +7,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from checks.browser.explorer import MARKUP, PHONE, overflow, tab_to
-from checks.browser.table import Table
+from checks.browser.explorer import MARKUP, PHONE, Explorer, overflow, tab_to
 from rulekeeper.systems import CATALOG
 from rulekeeper.testing import call
 from tools.harness.server import Server
@@ -402,49 +401,15 @@ def test_advice_is_shown_as_it_is(visit):
     expect(play.field("notation").get_by_role("alert")).to_have_text(advice)
 
 
-def at_table(play, client):
-    """Take a seat, and send the explorer's calls there."""
-    play.page.get_by_role("link", name="Table").click()
-    Table(play.page).sit(client)
-    play.page.get_by_role("link", name="Explorer").click()
-    play.page.get_by_role("radio", name="For real").check()
-    return play
-
-
-def test_calls_for_the_table_never_go_to_examples(visit, gm, server):
+def test_a_seated_users_calls_are_marked_as_practice_and_leave_the_table_alone(arrive, gm):
     gm.put("cypherCharacter", "hero")
-    gm.put("cypherNpc", "lurker", name="Lurker", hidden=True)
-    ana = gm.seat("Ana", "hero")
-    play = at_table(visit("cypherAttack").ready(), ana)
-    play.page.get_by_role("button", name="Reset").click()
+    page, revision = arrive().sit(gm).page, gm("session")["revision"]
+    page.get_by_role("link", name="Explorer").click()
+    play = Explorer(page).ready()
+    page.get_by_role("radio", name="Cypher System").check()
+    play.pick("cypherAttack")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.get_by_text("Practice: no table is changed")).to_be_in_viewport()
     reply = play.send()
-    sent, payload = reply.request.post_data_json, reply.json()
-    assert (sent["character"], sent["npc"]) == ({"id": "hero"}, {"id": "lurker"})
-    assert (payload["diceSource"], payload["result"]["target"]) == ("FAIR", None)
-    play.answer.get_by_text("The whole result").click()
-    play.answer.get_by_text("NPC: Lurker").click()
-    expect(play.answer.locator("dt", has_text="Hidden")).to_be_visible()
-    expect(play.odds).to_contain_text("None for this input")
-
-    play.view("curl")
-    assert ana.token not in play.copy("Command")
-    play.view("GraphQL")
-    play.pick("cypherTask")
-    again = server.graphql(play.copy("Query"), json.loads(play.copy("Variables")), ana.headers)
-    assert again["data"]["cypherTask"]["event"]["number"] == payload["event"]["number"] + 1
-
-    gm("seatRevoke", {"seatId": ana.seat_id})
-    expect(play.page.get_by_role("radio", name="A table that you have left")).to_be_checked()
-    play.page.locator("#send").click()
-    expect(play.page.locator("#refusal")).to_contain_text("nothing was sent")
-    expect(play.answer.locator(".summary")).to_have_count(0)
-
-
-def test_a_sheet_made_at_a_table_is_played_on_by_its_id(visit, gm):
-    gm.put("midnightRidersGame", "an-earlier-game")
-    play = at_table(visit("midnightRidersGameCreate").ready(), gm)
-    game = play.send().json()["result"]["game"]
-    with play.page.expect_response("**/play") as awaited:
-        play.answer.locator(".offers button").first.click()
-    assert awaited.value.request.post_data_json["game"] == {"id": game["id"]}
-    assert gm.sheets()[game["id"]]["event"] == 1
+    assert (reply.status, reply.request.header_value("Authorization")) == (200, None)
+    assert gm("session")["revision"] == revision

@@ -186,6 +186,35 @@ def test_house_rules_real_dice_and_any_action(arrive, stage):
     expect(host.cards).to_have_count(3)
 
 
+def test_calls_for_the_table_never_go_to_examples(arrive, gm):
+    gm.put("cypherCharacter", "other", name="Odell")
+    gm.put("cypherCharacter", "hero")
+    gm.put("cypherNpc", "lurker", name="Lurker", hidden=True)
+    ana = gm.seat("Ana", "hero")
+    table = arrive().sit(ana).press("Any action")
+    table.dialog.get_by_label("Action").select_option("cypherAttack")
+    expect(table.dialog).not_to_contain_text("(example)")
+    with table.page.expect_response("**/cypher/attack") as awaited:
+        table.press("Do it")
+    sent, payload = awaited.value.request.post_data_json, awaited.value.json()
+    assert (sent["character"], sent["npc"]) == ({"id": "hero"}, {"id": "lurker"})
+    assert (payload["diceSource"], payload["result"]["target"]) == ("FAIR", None)
+
+    table.press("Any action")
+    gm("seatRevoke", {"seatId": ana.seat_id})
+    expect(table.page.locator("#farewell")).to_contain_text("no longer have your seat")
+    expect(table.dialog).to_have_count(0)
+    expect(table.page.locator("#room")).to_be_hidden()
+
+
+def test_a_sheet_made_by_an_action_is_played_on_by_its_moves(arrive, gm):
+    table = arrive().sit(gm).press("Any action")
+    table.dialog.get_by_label("Action").select_option("midnightRidersGameCreate")
+    table.press("Do it").play(table.due.first)
+    (game,) = gm.sheets().values()
+    assert game["event"] == 1
+
+
 def test_an_evening_is_ended_downloaded_and_loaded_again(arrive, stage, server, tmp_path):
     host = arrive().sit(stage)
     host.page.get_by_label("Dice or words").fill("Night falls.")

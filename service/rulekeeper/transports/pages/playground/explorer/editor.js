@@ -7,11 +7,10 @@ import { isObject } from "../shared/json.js";
 import { clearRefusal, showRefusal } from "../shared/refusals.js";
 import { inTab } from "../shared/storage.js";
 import { curlView, graphqlView } from "./snippets.js";
-import { target } from "./target.js";
 
 const NO_INPUT = "A lookup takes no input.";
 
-const draft = (operation) => inTab(`draft ${target.name} ${operation.id}`);
+const draft = (operation) => inTab(`draft ${operation.id}`);
 
 class Editor {
   operation = null;
@@ -24,15 +23,15 @@ class Editor {
   #views = {
     Form: () => (this.input ? this.#form() : hint(NO_INPUT)),
     JSON: () => (this.input ? this.#jsonBox() : hint(NO_INPUT)),
-    curl: () => curlView(target.address(this.operation, this.input)),
-    GraphQL: () => graphqlView(this.operation, target.address(this.operation, this.input)),
+    curl: () => curlView(this.operation, this.input),
+    GraphQL: () => graphqlView(this.operation, this.input),
   };
 
   constructor() {
     this.#drawTabs();
     byId("editor").addEventListener("edit", (event) => {
       clearRefusal(event.target);
-      if (!target.isTable) shelf.keepEdits(this.operation, this.input, this.#view === "Form");
+      shelf.keepEdits(this.operation, this.input, this.#view === "Form");
       this.#save();
     });
   }
@@ -60,7 +59,7 @@ class Editor {
   /** A copy of the input, to send. Throws if the JSON view holds something else. */
   read() {
     if (this.#fault) throw Refusal.saying(this.#fault);
-    if (!target.isTable && this.operation.kind === "ACTION") shelf.adopt(this.operation, this.input);
+    if (this.operation.kind === "ACTION") shelf.adopt(this.operation, this.input);
     this.#save();
     return structuredClone(this.input);
   }
@@ -75,7 +74,7 @@ class Editor {
 
   #form() {
     const shown = Object.keys(this.operation.example);
-    return form(this.operation.input, this.input, { sheets: target.sheets, shown });
+    return form(this.operation.input, this.input, { sheets: shelf.sheets, shown });
   }
 
   #drawTabs() {

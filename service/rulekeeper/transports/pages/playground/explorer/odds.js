@@ -1,8 +1,7 @@
 // The odds beside a call. They follow the input as it is edited, and mark what was rolled.
-import { Refusal } from "../shared/client.js";
+import { Refusal, request, SLOW_MS } from "../shared/client.js";
 import { byId, el, fill, hint } from "../shared/dom.js";
 import { isOdds, oddsView } from "./chart.js";
-import { target } from "./target.js";
 
 const PAUSE_IN_TYPING_MS = 300;
 const card = byId("odds");
@@ -27,7 +26,7 @@ export async function weigh(operation, input) {
   const turn = (latest = Symbol());
   card.setAttribute("aria-busy", "true");
   try {
-    const { result } = await target.send(operation.odds, input);
+    const { result } = await request("POST", operation.odds.path, { body: input, timeout: SLOW_MS });
     const mark = (rolled) => latest === turn && show(oddsView(result, rolled));
     mark();
     return mark;

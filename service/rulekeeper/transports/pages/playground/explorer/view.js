@@ -1,4 +1,5 @@
-// The explorer: pick a game and an operation, send the call, and show what comes back.
+// The explorer: pick a game and an operation, send the call, and show what comes back. It uses no session.
+import { request, SLOW_MS } from "../shared/client.js";
 import { announce, button, byId, el, fill, hint, onSubmit, prose, radios, words } from "../shared/dom.js";
 import { loadSchema, operations, resolve, roleKind } from "../shared/forms/schema.js";
 import { shelf } from "../shared/forms/shelf.js";
@@ -10,7 +11,6 @@ import { answerView } from "./answer.js";
 import { editor } from "./editor.js";
 import { showOdds, weigh, weighSoon } from "./odds.js";
 import { loadDocuments } from "./snippets.js";
-import { target } from "./target.js";
 
 const KINDS = { ACTION: "Actions", CALCULATION: "Calculations", LOOKUP: "Lookups" };
 const FIELDS_IN_A_SHORT_FORM = 4;
@@ -40,7 +40,7 @@ function showGame(game) {
 }
 
 /** Start a call: by default as it was last left, with the sheets at hand in its roles. */
-function pick(operation, input = target.cast(operation, editor.draftOf(operation))) {
+function pick(operation, input = shelf.cast(operation, editor.draftOf(operation))) {
   if (operation.game !== editor.operation?.game) showGame(operation.game);
   pending = null;
   lastPicked.set(operation.id);
@@ -59,32 +59,32 @@ function pick(operation, input = target.cast(operation, editor.draftOf(operation
 
 /** Make a move that a result offered, on the sheets that came with it or else those of its call. */
 async function take(action, part, result) {
-  const input = target.cast(action, structuredClone(action.example));
+  const input = shelf.cast(action, structuredClone(action.example));
   for (const key of action.input.required) {
     const returned = roleKind(resolve(action.input.properties[key])) && result[key];
-    input[key] = returned ? target.roleFor(returned) : (editor.input?.[key] ?? input[key]);
+    input[key] = returned ? shelf.roleFor(returned) : (editor.input?.[key] ?? input[key]);
   }
   pick(action, { ...input, ...withoutNulls(part) });
   await submit();
   byId("answer").querySelector(".offers button")?.focus({ preventScroll: true });
 }
 
-/** Bring the sheets in the form up to date. */
-function recast(cast) {
-  if (!editor.operation) return;
-  cast(editor.operation, editor.input);
+/** Bring the sheets in the form up to date or, `anew`, choose them again. */
+function recast({ anew }) {
+  if (anew) shelf.cast(editor.operation, editor.input);
+  else shelf.update(editor.operation, editor.input);
   editor.redraw();
   if (!pending && editor.operation.odds) weighSoon(editor.operation, editor.input);
 }
 
 async function send(operation, input, call) {
   const weighed = operation.odds && pending === call && weigh(operation, input);
-  // At a table the action changes the very sheets that the odds are asked of.
-  if (target.isTable) await weighed;
-  const reply = await target.send(operation, input);
+  const timeout = operation.kind === "CALCULATION" ? SLOW_MS : undefined;
+  const reply = await request(operation.method, operation.path, { body: input, timeout });
+  if (operation.kind === "ACTION") shelf.carry(operation, input, reply.result);
   const payload = operation.input ? reply : { result: reply };
-  if (pending !== call) return recast(operation === editor.operation ? target.update : target.cast);
-  recast(target.update);
+  if (pending !== call) return recast({ anew: operation !== editor.operation });
+  recast({ anew: false });
   const card = fill(byId("answer"), answerView(operation, payload, take));
   announce(payload.summary ?? "The answer has arrived.");
   const { top } = card.getBoundingClientRect();
@@ -118,7 +118,7 @@ async function submit() {
 function drawShelf() {
   function forget(entries) {
     shelf.forget(entries);
-    recast(target.cast);
+    recast({ anew: true });
   }
   const chips = shelf.entries.map((entry) =>
     el(
@@ -134,7 +134,7 @@ function drawShelf() {
     el("div", { class: "heading" }, el("h2", {}, "Carried sheets"), forgetAll),
     hint("As the last call or your last edit left them. They go into the next call that takes their kind."),
     el("ul", { class: "chips" }, chips),
-  ).hidden = target.isTable || !chips.length;
+  ).hidden = !chips.length;
 }
 
 export const load = () => Promise.all([loadSchema(), loadDocuments()]);
@@ -152,7 +152,7 @@ onSubmit("call", submit);
 byId("operation").addEventListener("change", (event) => goTo(event.target.value));
 byId("reset").addEventListener("click", () => {
   const { operation } = editor;
-  pick(operation, target.cast(operation, structuredClone(operation.example)));
+  pick(operation, shelf.cast(operation, structuredClone(operation.example)));
 });
 byId("editor").addEventListener(
   "edit",
@@ -163,5 +163,3 @@ byId("call").addEventListener(
   ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && submit(),
 );
 shelf.addEventListener("change", drawShelf);
-target.addEventListener("switch", () => show(editor.operation.id));
-target.addEventListener("sheets", () => recast(target.cast));

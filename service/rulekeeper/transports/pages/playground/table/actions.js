@@ -1,11 +1,12 @@
 // Any action of any game, from its schema: made by this seat, or asked of a player by the GM.
 import { el, fill, hint, labelled, prose, words } from "../shared/dom.js";
 import { form } from "../shared/forms/form.js";
-import { castAtTable, rolesIn, tableSheets } from "../shared/forms/roles.js";
+import { cast, rolesIn } from "../shared/forms/roles.js";
 import { loadSchema, narrowed, operations, resolve, roleKind, typeNamed } from "../shared/forms/schema.js";
-import { session } from "../shared/session.js";
+import { session } from "./connection/session.js";
 import { openForm } from "./dialog.js";
 import { secrecy } from "./moves.js";
+import { tableSheets } from "./sheets.js";
 
 const rolesOf = (operation) => rolesIn(operation.input, operation.example);
 
@@ -18,7 +19,7 @@ function allowed(operation, asks) {
   });
 }
 
-/** The example, on the table's sheets. A request leaves the player's own choices open. */
+/** The example, on the table's sheets and never its own. A request leaves the player's own choices open. */
 function startingInput(operation, shape, asks) {
   const isKept = ([key]) => {
     const field = shape.properties[key] && resolve(shape.properties[key]);
@@ -27,10 +28,9 @@ function startingInput(operation, shape, asks) {
       (!asks || shape.required?.includes(key) || roleKind(field) || field["x-gm-decides"] || field.enum)
     );
   };
-  return castAtTable(
-    shape,
-    Object.fromEntries(Object.entries(structuredClone(operation.example)).filter(isKept)),
-  );
+  const input = Object.fromEntries(Object.entries(structuredClone(operation.example)).filter(isKept));
+  const isHeld = ({ role }) => session.holds(role.id);
+  return cast(shape, input, tableSheets, [isHeld, () => true], () => ({}));
 }
 
 /** A menu of those operations that the table has the sheets for, and the form of the chosen one. */

@@ -1,7 +1,7 @@
 // A card for each sheet, and behind it the whole sheet with what may be done to it.
 import { button, byId, el, refill } from "../shared/dom.js";
-import { session } from "../shared/session.js";
 import { attempt } from "./attempt.js";
+import { session } from "./connection/session.js";
 import { confirmFirst, openDialog, thenClose } from "./dialog.js";
 import { editSheet, saveEdits } from "./sheets.js";
 

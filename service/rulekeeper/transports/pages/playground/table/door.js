@@ -2,10 +2,10 @@
 import { Refusal, request, SLOW_MS } from "../shared/client.js";
 import { button, byId, el, fill, hint, onSubmit } from "../shared/dom.js";
 import { games } from "../shared/games.js";
-import { sendAgain, sendOnce, unanswered } from "../shared/intents.js";
-import { forgetSeat, savedSeats } from "../shared/seats.js";
-import { session } from "../shared/session.js";
 import { attempt } from "./attempt.js";
+import { sendAgain, sendOnce, unanswered } from "./connection/intents.js";
+import { forgetSeat, savedSeats } from "./connection/seats.js";
+import { session } from "./connection/session.js";
 import { confirmFirst } from "./dialog.js";
 
 const JOIN = "/v1/sessions/join";

@@ -1,8 +1,8 @@
 // What has happened, newest first, with its dice and reasons. On a phone the newest stays in view.
 import { announce, button, byId, el, fill, hint, lazyFold, onSubmit } from "../shared/dom.js";
-import { EVENTS_A_PAGE, session } from "../shared/session.js";
 import { headline, tray, workings } from "../shared/workings.js";
 import { attempt } from "./attempt.js";
+import { EVENTS_A_PAGE, session } from "./connection/session.js";
 import { openDialog } from "./dialog.js";
 import { secrecy } from "./moves.js";
 

@@ -4,8 +4,8 @@ import { button, byId, el, fill, hint, refill } from "../shared/dom.js";
 import { numbersFrom } from "../shared/forms/controls.js";
 import { operationNamed } from "../shared/games.js";
 import { same } from "../shared/json.js";
-import { session } from "../shared/session.js";
 import { attempt } from "./attempt.js";
+import { session } from "./connection/session.js";
 
 const PAUSE_IN_TYPING_MS = 200;
 const GROUPS_WITHOUT_SEARCH = 6;

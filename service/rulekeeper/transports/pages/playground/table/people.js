@@ -2,8 +2,8 @@
 import { urlOf } from "../../address.js";
 import { request } from "../shared/client.js";
 import { button, byId, copyable, el, hint, labelled, tickBox, words } from "../shared/dom.js";
-import { session } from "../shared/session.js";
 import { attempt } from "./attempt.js";
+import { session } from "./connection/session.js";
 import { confirmFirst, openDialog, openForm } from "./dialog.js";
 
 const isSameHolding = (one, other) =>

@@ -2,12 +2,20 @@
 import { Refusal } from "../shared/client.js";
 import { el, fill, labelled, tickBox, words } from "../shared/dom.js";
 import { form } from "../shared/forms/form.js";
-import { keyOfKind } from "../shared/forms/roles.js";
 import { editable, loadSchema, resolve, typeNamed } from "../shared/forms/schema.js";
 import { shelf } from "../shared/forms/shelf.js";
 import { withEdits, withoutNulls } from "../shared/json.js";
-import { session } from "../shared/session.js";
+import { session } from "./connection/session.js";
 import { openForm } from "./dialog.js";
+
+/** A session keeps each sheet under its kind, with a small first letter. */
+const keyOfKind = (kind) => kind[0].toLowerCase() + kind.slice(1);
+
+/** The table's sheets, as a form's source of them. */
+export const tableSheets = (kind) =>
+  session.sheets
+    .filter(({ card }) => card.kind === keyOfKind(kind))
+    .map(({ sheet }) => ({ sheet, role: { id: sheet.id }, label: sheet.name }));
 
 function sheetForm(key, sheet) {
   const shape = editable(resolve(typeNamed("AnySheetInput").properties[key]));
@@ -15,17 +23,18 @@ function sheetForm(key, sheet) {
 }
 
 /** Write only what was edited, so that a hit which landed meanwhile stands. */
-export function saveEdits({ key, sheet }, edited) {
+export function saveEdits({ card, sheet }, edited) {
   const current = session.sheets.find((each) => each.sheet.id === sheet.id);
   if (!current) throw Refusal.saying(`${sheet.name} has left the table.`);
   const merged = withEdits(...[current.sheet, sheet, edited].map(withoutNulls));
-  return session.change("sheet-put", { sheet: { [key]: merged } }, { "If-Match": session.state.revision });
+  const terms = { "If-Match": session.state.revision };
+  return session.change("sheet-put", { sheet: { [card.kind]: merged } }, terms);
 }
 
 export async function editSheet(entry) {
   await loadSchema();
   const edited = withoutNulls(entry.sheet);
-  openForm(`Edit ${entry.sheet.name}`, sheetForm(entry.key, edited), "Save", () => saveEdits(entry, edited));
+  openForm(`Edit ${entry.sheet.name}`, sheetForm(entry.card.kind, edited), "Save", () => saveEdits(entry, edited));
 }
 
 export async function addSheet() {

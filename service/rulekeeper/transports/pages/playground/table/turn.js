@@ -1,6 +1,6 @@
 // Whose turn it is, and whom play is waiting for.
 import { announce, button, byId, el, refill } from "../shared/dom.js";
-import { session } from "../shared/session.js";
+import { session } from "./connection/session.js";
 
 const MOST_WAITS_SHOWN = 3;
 let wasMine = false;

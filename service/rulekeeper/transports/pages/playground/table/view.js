@@ -1,8 +1,8 @@
 // The table: the door until this tab has a seat, and then the room.
 import { byId, fill } from "../shared/dom.js";
 import { credit, gameOf } from "../shared/games.js";
-import { session } from "../shared/session.js";
 import { drawCards } from "./cards.js";
+import { session } from "./connection/session.js";
 import { closeDialog } from "./dialog.js";
 import { offerCode, startDoor } from "./door.js";
 import { startLog } from "./log.js";

@@ -1,11 +1,7 @@
 // Putting sheets in the roles of an input.
 // A source of sheets is a function from a kind to entries: a `sheet`, the `role` that names it, and a `label`.
 import { isObject } from "../json.js";
-import { session } from "../session.js";
 import { resolve, roleKind, walk } from "./schema.js";
-
-/** A session keeps each sheet under its kind, with a small first letter. */
-export const keyOfKind = (kind) => kind[0].toLowerCase() + kind.slice(1);
 
 export const rolesIn = (shape, input) =>
   [...walk(shape ?? {}, input)]
@@ -75,16 +71,4 @@ export function cast(shape, input, source, preferences, otherwise) {
   for (const place of open) put(place, otherwise(place));
   refitNames(shape, input, before, sheetsIn(shape, input, source));
   return input;
-}
-
-export const tableSheets = (kind) =>
-  (session.state ? session.sheets : [])
-    .filter(({ key }) => key === keyOfKind(kind))
-    .map(({ sheet }) => ({ sheet, role: { id: sheet.id }, label: sheet.name }));
-
-/** Fill an input's roles with the table's sheets. None is ever left to an example. */
-export function castAtTable(shape, input) {
-  const named = (entry, role) => entry.role.id === role.id;
-  const held = (entry) => session.holds(entry.role.id);
-  return cast(shape, input, tableSheets, [named, held, () => true], () => ({}));
 }

@@ -1,8 +1,8 @@
 // This tab's seat at a table, if it has one, and the table as that seat sees it.
-import { patiently, request } from "./client.js";
+import { patiently, request } from "../../shared/client.js";
+import { inTab } from "../../shared/storage.js";
 import { sendOnce } from "./intents.js";
 import { saveSeat } from "./seats.js";
-import { inTab } from "./storage.js";
 import { follow } from "./stream.js";
 
 export const EVENTS_A_PAGE = 50;
@@ -41,13 +41,9 @@ class Session extends EventTarget {
     return !this.state.closed && this.viewer.role === "GM";
   }
 
-  /** Every sheet, with its card and the key under which the session keeps its kind. */
+  /** Every sheet, with its card. */
   get sheets() {
-    return this.state.cards.map((card, at) => ({
-      card,
-      key: card.kind,
-      sheet: this.state.sheets[at][card.kind],
-    }));
+    return this.state.cards.map((card, at) => ({ card, sheet: this.state.sheets[at][card.kind] }));
   }
 
   holds = (sheetId) => this.viewer.holdings.some((held) => held.sheetId === sheetId);

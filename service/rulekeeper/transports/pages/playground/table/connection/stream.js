@@ -1,5 +1,5 @@
 // Following a session's log. EventSource cannot send a token in a header, so this reads the stream by fetch.
-import { open, pauses, Refusal } from "./client.js";
+import { open, pauses, Refusal } from "../../shared/client.js";
 
 /** Three of the service's keep-alives. A connection that is silent for longer is taken for dead. */
 const SILENCE_MS = 45_000;

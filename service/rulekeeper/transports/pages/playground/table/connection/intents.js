@@ -1,7 +1,7 @@
 // Making a change exactly once. Its idempotency key is kept until its answer is known, across a reload too.
-import { pauses, Refusal, request } from "./client.js";
-import { button, el, fill } from "./dom.js";
-import { inTab } from "./storage.js";
+import { pauses, Refusal, request } from "../../shared/client.js";
+import { button, el, fill } from "../../shared/dom.js";
+import { inTab } from "../../shared/storage.js";
 
 /** The change that has been sent and not answered, if any. */
 export const unanswered = inTab("unanswered");

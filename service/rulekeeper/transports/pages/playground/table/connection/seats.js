@@ -1,5 +1,5 @@
 // The seats that this browser has taken. Each outlasts its tab, until it is forgotten on purpose.
-import { inBrowser } from "./storage.js";
+import { inBrowser } from "../../shared/storage.js";
 
 const MOST_SEATS = 100;
 const kept = inBrowser("seats", []);
