@@ -140,6 +140,19 @@ async def test_a_copy_kept_from_changes_equals_the_session(begin):
             copies[index] = revision, copy
 
 
+async def test_the_gm_can_tell_what_everyone_was_told(begin):
+    """A chat bot posts this to the whole channel."""
+    evening = await begin()
+    gm, watcher = evening.gm, await evening.gm.seat("Sam")
+    for step in range(12):
+        await evening.press(only_due=False)
+        await meddle(evening, step)
+        assert (await gm.moves())["waitingFor"] == (await watcher.moves())["waitingFor"]
+    for own, public in zip(await gm.events(), await watcher.events(), strict=True):
+        told = own.get("playerView", own)
+        assert (told["summary"], told.get("steps", [])) == (public["summary"], public.get("steps", []))
+
+
 async def test_undoing_newest_first_gives_back_the_first_sheets(begin):
     evening = await begin()
 

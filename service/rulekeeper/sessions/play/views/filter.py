@@ -133,6 +133,8 @@ def _story_for(seat: Seat, models: SessionModels, number: int, event: Event) -> 
         view = _only(_FOR_GM if seat.is_gm else _OF_FULL, number, event)
         if not seat.is_gm and "playerView" in event:
             view["summary"], view["steps"] = event["playerView"]["summary"], event["playerView"]["steps"]
+        elif event["visibility"] == Visibility.SECRET:
+            view["playerView"] = {"summary": _secret(number, event)["summary"], "steps": []}
     elif event["visibility"] == Visibility.CONCEALED:
         view = _concealed(seat, models, number, event)
     else:
