@@ -102,6 +102,8 @@ class Discord:
                 return {**_APPLICATION, "bot_public": False, "bot_require_code_grant": False}
             case "PUT", ["applications", _, "commands"]:
                 assert all(0 < len(command["description"]) <= 100 for command in body)
+                options = [option for command in body for option in command["options"]]
+                assert all(len(option.get("choices", ())) <= 25 for option in options)
                 self.commands = {command["name"]: command for command in body}
                 return []
             case "POST", ["interactions", _, token, "callback"]:

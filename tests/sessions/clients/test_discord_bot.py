@@ -10,7 +10,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Loopback
 
-from examples.discord_bot import Bot
+from examples import discord_bot
 from rulekeeper.systems import CATALOG
 from tests.sessions.table.party import SWING, Party, npc
 from tests.support.discord_stand_in import Discord
@@ -21,16 +21,38 @@ pytestmark = pytest.mark.anyio
 SCENES = [system.id for system in CATALOG.systems.values() if system.scene]
 
 
+@asynccontextmanager
+async def running_bot(stand_in, monkeypatch):
+    """The program's own `main`, whose gateway connection lasts as long as this block."""
+    connected, done = asyncio.Event(), asyncio.Event()
+
+    async def connect(bot):
+        stand_in.bot = bot
+        connected.set()
+        await done.wait()
+
+    monkeypatch.setattr(discord.Client, "connect", connect)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(discord_bot.main())
+        await connected.wait()
+        yield
+        done.set()
+
+
 @pytest.fixture
-async def chat(replicas, monkeypatch):
+async def stand_in(replicas, monkeypatch, tmp_path):
     stand_in = Discord()
-    async with (
-        Loopback(stand_in.app) as listening,
-        aiohttp.ClientSession(replicas[0].url) as rulekeeper,
-        Bot(rulekeeper, {}) as stand_in.bot,
-    ):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RULEKEEPER_URL", replicas[0].url)
+    monkeypatch.setenv("DISCORD_TOKEN", "no token")
+    async with Loopback(stand_in.app) as listening:
         monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{listening.port}")
-        await stand_in.bot.login("no token")
+        yield stand_in
+
+
+@pytest.fixture
+async def chat(stand_in, monkeypatch):
+    async with running_bot(stand_in, monkeypatch):
         yield stand_in
 
 
@@ -41,14 +63,14 @@ async def party(chat, replicas):
     for user, seat in ("Ana", party.ana), ("Gwen", party.gm):
         code = party.gm("inviteCreate", {"seatId": seat.seat_id})["result"]["code"]
         await chat.command(user, "join", code=code)
-    *_, gm = chat.bot.seats.values()
+    (gm,) = (seat for seat in chat.bot.cogs["Table"].seats.values() if seat["token"].startswith("gm."))
     return party._replace(gm=Client(replicas[1], "rest", gm["id"], gm["token"]))
 
 
 @asynccontextmanager
 async def through(chat, handler):
     """Put a proxy between the bot and Rulekeeper. The handler takes a function that passes the request on."""
-    direct, app = chat.bot.rulekeeper, web.Application()
+    direct, app = chat.bot.cogs["Table"].http, web.Application()
 
     async def proxy(request):
         async def pass_on():
@@ -60,7 +82,7 @@ async def through(chat, handler):
 
     app.router.add_route("*", "/{path:.*}", proxy)
     async with Loopback(app) as listening, aiohttp.ClientSession(listening.make_url("/")) as proxied:
-        chat.bot.rulekeeper = proxied
+        chat.bot.cogs["Table"].http = proxied
         yield
 
 
@@ -74,12 +96,12 @@ def rolls_in(party):
 
 async def test_the_commands_and_their_suggestions(chat):
     assert set(chat.commands) == {"table", "join", "roll", "do", "sheet", "undo"}
-    assert list((await chat.complete("Gwen", "table", game="")).values()) == SCENES
+    games = {each["name"]: each["value"] for each in chat.commands["table"]["options"][0]["choices"]}
+    assert list(games.values()) == SCENES
     assert await chat.complete("Ana", "do", move="attack") == {}
     (refusal,) = await chat.command("Ana", "sheet")
     assert "/table" in refusal.text
-    assert list(await chat.complete("Gwen", "table", game=" cyph ")) == ["Cypher System"]
-    (begun,) = await chat.command("Gwen", "table", game="Cyph")
+    (begun,) = await chat.command("Gwen", "table", game=games["Cypher System"])
     codes = codes_in(begun)
     assert (begun.reader, list(codes)) == ("Gwen", ["Mara", "Odell"])
     (seated,) = await chat.command("Ana", "join", code=codes["Mara"])
@@ -139,6 +161,7 @@ async def test_what_is_the_gms_reaches_nobody_else(chat, party):
     party.gm("sheetPut", {"sheet": npc("Guard", hidden=True, health=777, maxHealth=777)})
     party.gm("sheetPut", {"sheet": npc("Lurker"), "offStage": True})
     await chat.command("Gwen", "roll", notation="1d1+4241", secret=True)
+    await chat.command("Gwen", "undo")
     for user in "Gwen", "Ana":
         await chat.command(user, "sheet", name="r")
     secrets = re.compile(r"\b(777|4242|Lurker)\b")
@@ -201,11 +224,28 @@ async def test_discord_is_answered_without_waiting_for_rulekeeper(chat, party):
 
     async with through(chat, stall):
         assert await chat.complete("Ana", "do", move="attack") == {}
-        assert await chat.complete("Ana", "table", game="") == {}
         released.set()
         answered_first.clear()
         await chat.command("Ana", "roll", notation="d6")
     assert set(answered_first) == {True}
+
+
+async def test_seats_and_buttons_outlast_a_restart(stand_in, monkeypatch):
+    async with running_bot(stand_in, monkeypatch):
+        (begun,) = await stand_in.command("Gwen", "table", game="cypher")
+    async with running_bot(stand_in, monkeypatch):
+        _, public = await stand_in.press("Gwen", begun, next(iter(begun.buttons)))
+    assert "nitiative" in public.text
+
+
+async def test_a_fault_of_the_bot_is_logged_and_not_shown(chat, party, caplog):
+    async def garble(request, pass_on):
+        return web.json_response({})
+
+    async with through(chat, garble):
+        (told,) = await chat.command("Ana", "sheet")
+    assert told.text == "The bot failed. Its log says why."
+    assert "KeyError: 'seats'" in caplog.text
 
 
 async def test_dice_still_roll_when_the_table_is_gone(chat, party):
