@@ -156,6 +156,7 @@ async def test_a_first_answer_is_the_same_as_its_replay(here, hidden):
     gm, ana = await table(here)
     await gm.put(OGRE.but(hidden=hidden))
     for number, seat in enumerate([ana, gm] * 3):
+        await gm.put(MARA)  # Or a miss like the last one would change no sheet.
         first = await seat("cypherAttack", ATTACK, idempotency_key=str(number))
         assert first["changes"]
         assert orjson.loads(orjson.dumps(first)) == await seat(
