@@ -1,9 +1,12 @@
 import pytest
 
 from tests.support.traffic import ROLL_PATH, ROLL_QUERY, metric, roll
+from tools.harness.redis_servers import RedisServer, wait_until
 from tools.harness.server import Server
+from tools.harness.sessions import Client
 
 TOTAL = "rulekeeper_operations_total"
+PRESSURE = "rulekeeper_store_pressure"
 
 
 def test_operations_are_counted_by_transport_and_outcome(monkeypatch, tmp_path):
@@ -29,6 +32,16 @@ def test_operations_are_counted_by_transport_and_outcome(monkeypatch, tmp_path):
         assert metric(server, TOTAL) == sum(expected.values())
         assert metric(server, "rulekeeper_operation_seconds_count", operation="dimeStoriesRoll") == 6
         assert metric(server, "rulekeeper_operation_seconds_sum", operation="dimeStoriesRoll") > 0
+
+
+def test_store_pressure_follows_the_memory_of_redis():
+    capacity = 40 * 2**20
+    with RedisServer(f"maxmemory {capacity}") as redis, Server(redis_url=redis.url) as server:
+        Client(server).create()
+        assert 0 < metric(server, PRESSURE) < 0.25
+        redis.client.set("ballast", bytes(capacity // 4))
+        wait_until(lambda: metric(server, PRESSURE) >= 0.25)
+        assert metric(server, PRESSURE) < 1
 
 
 @pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded"])
