@@ -103,6 +103,24 @@ def test_a_long_list_is_cut_and_keeps_its_due_move(party):
     assert party.ana.moves("attack rat59 sword")[0]["text"] == "Attack Rat59 with Sword"
 
 
+@pytest.mark.parametrize("party", ["rest"], indirect=True)
+@pytest.mark.parametrize("heroes", [0, 12])
+def test_a_turn_with_more_moves_than_fit_can_be_ended(party, heroes):
+    crowd = [*(npc(f"Rat{n}") for n in range(110)), *(character(f"Hero{n}") for n in range(heroes))]
+    ids = [party.gm("sheetPut", {"sheet": sheet})["result"]["sheetId"] for sheet in crowd]
+    party.gm("encounterStart", {"sheetIds": ["mara", *ids]})
+    for _ in range(1 + heroes):
+        party.gm("movePlay", {"moveId": party.gm.moves("roll initiative")[0]["id"], "faces": [20]})
+    for seat in party.ana, party.gm:
+        listed = seat("sessionMoves")
+        assert listed["truncated"]
+        assert listed["moves"][0]["operation"] != "turnEnd"
+        endings = [move for move in listed["moves"] if move["operation"] == "turnEnd"]
+        assert len(endings) == (1 + heroes if seat is party.gm else 1)
+    party.gm("movePlay", {"moveId": endings[0]["id"]})
+    assert party.gm.log()[-1]["kind"] == "TURN_ENDED"
+
+
 def test_a_closed_session_has_no_moves(party):
     party.gm("sessionClose")
     assert party.ana.moves() == []

@@ -90,7 +90,10 @@ class _Listing:
         # A sheet with very many moves must leave room for the due moves of the next.
         share = max(_MOST_CONSIDERED // max(len(first), 1), 20)
         urgent = [each for sheet in first for each in self._of(sheet, share)]
-        urgent.sort(key=lambda each: (not each[1].due, self._stands_in(each[1].decider)))
+        urgent.sort(key=lambda each: (not each[1].due, self._stands_in(each[1].decider), each[1].ends_turn))
+        # Ending a turn comes after the other due moves, unless the list could be cut before it.
+        room = max(caps.MOVES.value - sum(offer.ends_turn for _, offer in urgent), 0)
+        urgent[room:] = sorted(urgent[room:], key=lambda each: not each[1].ends_turn)
         rest = (self._of(sheet, _MOST_CONSIDERED - self._considered) for sheet in others)
         return chain(urgent, chain.from_iterable(rest))
 

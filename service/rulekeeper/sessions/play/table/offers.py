@@ -76,6 +76,10 @@ class Offer:
     def is_legal(self) -> bool:
         return not isinstance(self.does, Action) or self.does.is_legal()
 
+    @property
+    def ends_turn(self) -> bool:
+        return isinstance(self.does, SessionCall) and self.does.name == "turnEnd"
+
     def sheets(self) -> list[Sheet]:
         """Those that it rests on. One of the session's own commands rests on its occasion alone."""
         if isinstance(self.does, SessionCall):
@@ -166,6 +170,11 @@ class Offers:
 
     def _own_moves(self, sheet: Sheet) -> Iterator[Offer]:
         """Those that its game declares. In an encounter, one that takes a turn waits for that turn."""
+        if self._has_turn(sheet):
+            ending = partial(encounters.end_turn, request=encounters.TurnEndInput(sheet_id=sheet.id or ""))
+            yield _of_session(
+                _of_turn(sheet), SessionCall("turnEnd", ending), "End the turn", self._turn_name
+            )
         later = []
         for move in self._declared(sheet):
             taker = sheet if move.takes_turn else turn_taker(move.operation, move.request)
@@ -176,11 +185,6 @@ class Offers:
                     later.append(move)
             elif self._has_turn(taker):
                 yield from self._expanded(sheet, move, due=True, occasion=self._turn_name, turn_of=taker.id)
-        if self._has_turn(sheet):
-            ending = partial(encounters.end_turn, request=encounters.TurnEndInput(sheet_id=sheet.id or ""))
-            yield _of_session(
-                _of_turn(sheet), SessionCall("turnEnd", ending), "End the turn", self._turn_name
-            )
         for move in later:
             yield from self._expanded(sheet, move, due=False)
 
