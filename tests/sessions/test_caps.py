@@ -5,6 +5,7 @@ import orjson
 import pytest
 
 from rulekeeper.sessions import caps
+from rulekeeper.sessions.play.commands import lifecycle
 from rulekeeper.sessions.store.layout import key_of
 from rulekeeper.systems import CATALOG
 from tests.sessions.support import D20, Local, opened, refusal
@@ -93,14 +94,15 @@ async def test_the_event_of_a_roll_with_the_most_dice_can_be_imported(on_redis):
     assert len((await copy.export())["events"][1]["dice"]) == 1000
 
 
-async def test_ten_thousand_of_the_largest_ordinary_events_fit(on_redis, redis_server):
-    gm = await Local.create(on_redis)
-    result = (await gm("midnightRidersGameCreate", {"riders": ["Mara", "Dutch", "Vesper", "Cole", "Wren"]}))[
-        "result"
-    ]
-    while choices := result["turn"]["choices"]:
-        move = {"game": {"id": result["game"]["id"]}, "move": choices[0]["move"]}
-        result = (await gm("midnightRidersPlay", move))["result"]
+async def test_ten_thousand_of_the_largest_ordinary_events_fit(on_redis, redis_server, monkeypatch):
+    """They are some 250 games, so what counts is the mean, which one game can miss by a fifth."""
+    monkeypatch.setattr(lifecycle, "new_secret", lambda: "1" * 64)
+    gm, riders = await Local.create(on_redis), ["Mara", "Dutch", "Vesper", "Cole", "Wren"]
+    for _ in range(10):
+        result = (await gm("midnightRidersGameCreate", {"riders": riders}))["result"]
+        while choices := result["turn"]["choices"]:
+            move = {"game": {"id": result["game"]["id"]}, "move": choices[0]["move"]}
+            result = (await gm("midnightRidersPlay", move))["result"]
     events = (await gm.export())["events"]
     assert len(orjson.dumps(events)) / len(events) * 10_000 < caps.BYTES.value
     counted = int(redis_server.client.hget(key_of(gm.credentials.session_id), "bytes"))
