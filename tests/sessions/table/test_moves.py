@@ -85,6 +85,13 @@ def test_a_hidden_npc_has_no_chance_for_a_player_but_has_one_for_the_gm(party):
     assert (standing_in["success"]["fraction"], standing_in["standIn"]) == ("3/5", True)
 
 
+def test_a_move_says_whose_it_is_once(party):
+    party.gm("sceneStart", {"system": "dime-stories"})
+    party.gm("encounterEnd")
+    texts = [move["text"] for move in party.gm.moves("juno posse")]
+    assert "Juno Vale turns on the posse" in texts
+
+
 def test_namesakes_are_told_apart(party):
     party.gm("sheetPut", {"sheet": npc("Guard", id="second")})
     party.ana.play(f"{SWING} (Guard 2)", faces=[9])

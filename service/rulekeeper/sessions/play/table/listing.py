@@ -125,7 +125,7 @@ class _Listing:
             "due": offer.due,
             "standIn": self._stands_in(offer.decider),
             "group": whose + offer.group,
-            "text": whose + offer.text,
+            "text": offer.text if offer.text.startswith(f"{name} ") else whose + offer.text,
             "cost": cost,
             "success": success,
         }
