@@ -311,6 +311,17 @@ def test_my_sheet_is_not_displaced_by_an_example_or_a_namesake(visit):
     assert play.send().request.post_data_json["character"]["sheet"]["armor"] == 3
 
 
+def test_a_look_at_the_table_leaves_the_call_and_its_answer(visit):
+    play = visit("cypherAttack").ready()
+    play.control("character.sheet.name").fill("Zed")
+    play.control("character").select_option("Mara (example)")
+    play.send()
+    for view in "Table", "Explorer":
+        play.page.get_by_role("link", name=view).click()
+    expect(play.answer.locator(".summary")).to_be_visible()
+    assert play.send().request.post_data_json["character"]["sheet"]["name"] == "Mara"
+
+
 def test_the_result_of_a_call_in_flight_reaches_the_next_call(visit):
     play, held = visit("cypherAttack").ready(), []
     play.control("faces").fill("10")

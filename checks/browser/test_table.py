@@ -140,6 +140,7 @@ def test_the_gm_adds_edits_hides_and_removes_a_sheet_and_undoes_that(arrive, sta
 
     host.open_card("Captain").press("Remove", "Remove")
     expect(guest.card("Captain")).to_have_count(0)
+    expect(host.page.locator("#title")).to_be_focused()
     host.press("Undo")
     expect(guest.card("Captain")).to_have_count(1)
     expect(guest.page.locator("#log .undone")).to_contain_text("removed Captain")
@@ -163,6 +164,58 @@ def test_the_gm_gives_a_sheet_later_and_runs_an_encounter_with_a_secret_roll(arr
     expect(guest.log.first).to_contain_text("The GM rolled in secret.")
     host.press("Encounter", "End the encounter")
     expect(guest.turn).to_be_hidden()
+
+
+def test_what_is_ticked_as_secret_is_never_made_public(arrive, stage):
+    stage.seat("Ana", "hero")
+    host = arrive().sit(stage)
+    host.page.get_by_label("Roll in secret").check()
+    host.page.reload()
+    expect(host.page.get_by_label("Roll in secret")).to_be_checked()
+    revision = stage("session")["revision"]
+    host.page.get_by_label("Find a move").fill("guard attacks mara")
+    host.press(host.moves.locator("#move-list > button", has_text="Guard attacks Mara").first)
+    expect(host.page.locator("#notice")).to_contain_text("cannot be secret")
+    assert stage("session")["revision"] == revision
+    host.press("Leave", "Start an empty table")
+    expect(host.page.get_by_label("Roll in secret")).not_to_be_checked()
+
+
+def test_the_log_rolls_real_dice_and_draws_them_once(arrive, stage):
+    stage("sessionUpdate", {"physicalDice": True})
+    host = arrive().sit(stage)
+    host.page.get_by_label("Real dice").fill("3 4")
+    host.roll("2d6")
+    expect(host.log.first.locator(".die text")).to_have_text(["3", "4"])
+    expect(host.page.get_by_label("Real dice")).to_have_value("")
+
+    stage.put("cypherNpc", "foe", name="Guard", health=1, armor=0)
+    stage("encounterStart", {"sheetIds": ["hero", "foe"]})
+    for words in "roll initiative", "mara attack guard pistol":
+        stage("movePlay", {"moveId": stage.moves(words)[0]["id"], "faces": [16]})
+    before, after = stage.log()[-1]["summary"].split(" d20 16.")
+    expect(host.log.first.locator(".said > :last-child")).to_have_text(before + after)
+
+
+def test_any_action_spends_nothing_unasked_and_offers_a_player_only_what_they_may_do(arrive, gm):
+    gm.put("dimeStoriesCharacter", "hero", luck=2)
+    gm.put("dimeStoriesNpc", "foe")
+    table = arrive().sit(gm.seat("Ana", "hero")).press("Any action")
+    menu = table.dialog.get_by_label("Action")
+    expect(menu.locator('[value="dimeStoriesCheck"]')).to_have_count(1)
+    menu.select_option("dimeStoriesDefend")
+    table.press("Do it")
+    assert (gm.log()[-1]["operation"], gm.sheets()["hero"]["luck"]) == ("dimeStoriesDefend", 2)
+
+    gm("sessionUpdate", {"strict": True})
+    table.page.reload()
+    table.press("Any action")
+    offered = set(menu.locator("option").evaluate_all("all => all.map((each) => each.value)"))
+    assert "dimeStoriesAttack" in offered
+    assert not offered & {
+        "dimeStoriesCheck",
+        *(id_ for id_, each in CATALOG.operations.items() if each.gm_decides),
+    }
 
 
 def test_house_rules_real_dice_and_any_action(arrive, stage):
@@ -228,6 +281,8 @@ def test_an_evening_is_ended_downloaded_and_loaded_again(arrive, stage, server, 
     file = awaited.value.path()
     assert json.loads(file.read_text("utf-8"))["closed"]
 
+    expect(host.press("Leave").page.locator("#saved")).to_contain_text(re.compile(r"as GM · .*\d.* · ended"))
+
     later = arrive()
     (tmp_path / "notes.json").write_text("{}")
     later.page.get_by_label("Saved table").set_input_files(tmp_path / "notes.json")
@@ -283,6 +338,7 @@ def test_removing_a_player_asks_first_and_tells_them_what_to_do(arrive, stage):
     assert len(stage("session")["seats"]) == 2
     host.press("Remove")
     expect(guest.page.locator("#farewell")).to_contain_text(re.compile("seat as Ana.*removed.*new code"))
+    expect(guest.page.locator("#saved")).to_be_hidden()
     expect(guest.moves).to_be_hidden()
 
 
@@ -293,7 +349,7 @@ def test_a_spectator_reads_the_whole_log_and_has_nothing_to_press(arrive, gm):
     expect(guest.log).to_have_count(50)
     guest.press("Show earlier")
     assert guest.log.evaluate_all("all => all.map((each) => each.value)") == list(range(62, 0, -1))
-    expect(guest.page.locator("#room button:visible")).to_have_text(["People", "Leave", "Download"])
+    expect(guest.page.locator("#room button:visible")).to_have_text(["People", "Leave", "Download the log"])
 
 
 @pytest.mark.parametrize(

@@ -39,15 +39,19 @@ function showGame(game) {
   for (const radio of byId("games").querySelectorAll("input")) radio.checked = radio.value === game.id;
 }
 
+function markPlace({ id, game }) {
+  history.replaceState(null, "", `#${id}`);
+  fill(byId("credits"), credit(game));
+}
+
 /** Start a call: by default as it was last left, with the sheets at hand in its roles. */
 function pick(operation, input = shelf.cast(operation, editor.draftOf(operation))) {
   if (operation.game !== editor.operation?.game) showGame(operation.game);
   pending = null;
   lastPicked.set(operation.id);
-  history.replaceState(null, "", `#${operation.id}`);
+  markPlace(operation);
   byId("operation").value = operation.id;
   fill(byId("about"), el("p", {}, prose(operation.description)));
-  fill(byId("credits"), credit(operation.game));
   for (const id of ["send", "send-again"]) fill(byId(id), verb(operation));
   byId("send-again").hidden = Object.keys(input ?? {}).length <= FIELDS_IN_A_SHORT_FORM;
   editor.load(operation, input);
@@ -141,7 +145,9 @@ export const load = () => Promise.all([loadSchema(), loadDocuments()]);
 
 /** `id` is an operation's, or anything else for the last one shown. */
 export function show(id) {
-  pick(operationNamed(id) ?? operationNamed(lastPicked.get()) ?? operations[0]);
+  const operation = operationNamed(id) ?? operationNamed(lastPicked.get()) ?? operations[0];
+  if (operation === editor.operation) markPlace(operation);
+  else pick(operation);
   drawShelf();
 }
 

@@ -89,6 +89,9 @@ export function words(name) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+export const dateAndTime = (when) =>
+  new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 /** A description from the schema, with what it puts in backticks set as code. */
 export const prose = (text = "") => text.split("`").map((part, at) => (at % 2 ? el("code", {}, part) : part));
 

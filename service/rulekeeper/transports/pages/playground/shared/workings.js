@@ -3,8 +3,8 @@ import { button, el, hint, newId, svg } from "./dom.js";
 import { rules } from "./games.js";
 
 const MOST_DICE_DRAWN = 120;
-/** How a summary ends. The dice are drawn instead. */
-const LIST_OF_DICE = / (d\d+ \d+, )*d\d+ \d+( and \d+ more)?$/;
+/** How the summary of a roll ends, before any word of the round. The dice are drawn instead. */
+const LIST_OF_DICE = /(.*[^,]) (?:d\d+ \d+, )*d\d+ \d+(?: and \d+ more)?(?:$|\.(?= ))/;
 const OUTLINES = {
   4: "24,4 46,43 2,43",
   6: "6,6 42,6 42,42 6,42",
@@ -82,4 +82,4 @@ export const workings = ({ dice, steps }) => [
 ];
 
 /** The summary of a payload or an event, for beside its drawn dice. */
-export const headline = ({ summary, dice }) => (dice?.length ? summary.replace(LIST_OF_DICE, "") : summary);
+export const headline = ({ summary, dice }) => (dice?.length ? summary.replace(LIST_OF_DICE, "$1") : summary);

@@ -19,13 +19,21 @@ function allowed(operation, asks) {
   });
 }
 
-/** The example, on the table's sheets and never its own. A request leaves the player's own choices open. */
+/** Whether this seat may call it, and fill in all that it needs. */
+function isOpen(operation) {
+  if (session.mayRun) return true;
+  if (operation.gmOnly || (operation.gmDecides && session.state.settings.strict)) return false;
+  return (operation.input.required ?? []).every((key) => key in allowed(operation).properties);
+}
+
+/** The example, on the table's sheets and never its own. What a sheet would spend or use is left open. */
 function startingInput(operation, shape, asks) {
+  const isWhole = !asks && !rolesOf(operation).length;
   const isKept = ([key]) => {
     const field = shape.properties[key] && resolve(shape.properties[key]);
     return (
       field &&
-      (!asks || shape.required?.includes(key) || roleKind(field) || field["x-gm-decides"] || field.enum)
+      (isWhole || shape.required?.includes(key) || roleKind(field) || field["x-gm-decides"] || field.enum)
     );
   };
   const input = Object.fromEntries(Object.entries(structuredClone(operation.example)).filter(isKept));
@@ -54,7 +62,7 @@ function chooser(candidates, asks, onChoice) {
     const operation = listed[menu.selectedIndex];
     const shape = allowed(operation, asks);
     Object.assign(choice, { operation, input: startingInput(operation, shape, asks) });
-    const shown = Object.keys(choice.input);
+    const shown = Object.keys(asks ? choice.input : operation.example);
     const options = { sheets: tableSheets, shown, path: asks ? `request.${operation.id}` : "" };
     fill(fields, hint(prose(operation.description)), form(shape, choice.input, options));
     onChoice?.(operation);
@@ -68,7 +76,7 @@ const labelBox = () =>
 
 export async function act() {
   await loadSchema();
-  const actions = operations.filter((each) => each.kind === "ACTION" && (session.mayRun || !each.gmOnly));
+  const actions = operations.filter((each) => each.kind === "ACTION" && isOpen(each));
   const [[fields, choice], label] = [chooser(actions, false), labelBox()];
   openForm(
     "Any action",

@@ -10,7 +10,7 @@ const FIGURES_IN_A_NARROW_CARD = 5;
 
 function figure({ label, value, maximum }) {
   const amount = [el("b", {}, value ?? "?"), maximum != null && `/${maximum}`];
-  const bar = maximum > 0 && el("i", { class: value <= maximum / 4 ? "low" : null });
+  const bar = maximum > 0 && el("i");
   if (bar) bar.style.setProperty("--filled", `${Math.max(0, Math.min(100, (100 * value) / maximum))}%`);
   return el("span", { class: "figure" }, el("span", {}, label), " ", el("span", {}, amount), bar);
 }

@@ -38,3 +38,8 @@ export function confirmFirst(question, consequence, verb, act) {
 }
 
 byId("dialog-close").addEventListener("click", closeDialog);
+// What opened the dialog may have been drawn anew, or be gone.
+dialog.addEventListener("close", () => {
+  const isLost = document.activeElement === document.body || dialog.contains(document.activeElement);
+  if (isLost) byId(byId("room").hidden ? "join-title" : "title").focus({ preventScroll: true });
+});

@@ -1,6 +1,6 @@
 // The ways to a table: a saved seat, a code, a scene, an empty table or a file.
 import { Refusal, request, SLOW_MS } from "../shared/client.js";
-import { button, byId, el, fill, hint, onSubmit } from "../shared/dom.js";
+import { button, byId, dateAndTime, el, fill, hint, onSubmit } from "../shared/dom.js";
 import { games } from "../shared/games.js";
 import { attempt } from "./attempt.js";
 import { sendAgain, sendOnce, unanswered } from "./connection/intents.js";
@@ -59,11 +59,13 @@ function askToForget(seat) {
 }
 
 function drawSeats() {
+  const about = ({ name, seenAt, closed }) =>
+    [`as ${name}`, seenAt && dateAndTime(seenAt), closed && "ended"].filter(Boolean).join(" · ");
   const row = (seat) =>
     el(
       "li",
       {},
-      el("div", {}, el("strong", {}, seat.title), hint(`as ${seat.name}`)),
+      el("div", {}, el("strong", {}, seat.title), hint(about(seat))),
       button("Forget", () => askToForget(seat), { class: "link", "aria-label": `Forget ${seat.title}` }),
       button("Go back", () => session.enter(seat), {
         "aria-label": `Go back to ${seat.title} as ${seat.name}`,
@@ -72,11 +74,14 @@ function drawSeats() {
   byId("saved").hidden = !fill(byId("saved-seats"), savedSeats().map(row)).childElementCount;
 }
 
+const isLostForGood = ({ code, message }) =>
+  code === "NOT_FOUND" || (code === "UNAUTHENTICATED" && !message.includes("API key"));
+
 /** Why a seat was lost, and what to do about it. */
 function farewell({ seat: { name = "a guest", title = "the table", isGm }, cause }) {
   if (cause.code === "NOT_FOUND")
     return `Your seat at ${title} is gone, for the table has expired or been deleted.`;
-  if (cause.code !== "UNAUTHENTICATED" || cause.message.includes("API key")) return cause.message;
+  if (!isLostForGood(cause)) return cause.message;
   return isGm
     ? `You are no longer the GM of ${title} here: the seat was moved to another device.`
     : `You no longer have your seat as ${name} at ${title}. The GM removed it, or moved it to another device. ` +
@@ -100,7 +105,7 @@ export function startDoor() {
   byId("file").addEventListener("change", ({ target }) => attempt(() => load(target)));
   onSubmit("join-form", (form) => attempt(() => join(byId("code").value), form));
   session.addEventListener("left", ({ detail }) => {
-    if (detail.cause?.code === "NOT_FOUND") forgetSeat(detail.seat);
+    if (detail.cause && isLostForGood(detail.cause)) forgetSeat(detail.seat);
     fill(byId("farewell"), detail.cause && el("p", { class: "error" }, farewell(detail)));
     drawSeats();
   });

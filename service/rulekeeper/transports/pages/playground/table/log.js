@@ -4,7 +4,7 @@ import { headline, tray, workings } from "../shared/workings.js";
 import { attempt } from "./attempt.js";
 import { EVENTS_A_PAGE, session } from "./connection/session.js";
 import { openDialog } from "./dialog.js";
-import { secrecy } from "./moves.js";
+import { roll } from "./moves.js";
 
 const DICE_BESIDE_A_LINE = 8;
 const MOST_ENTRIES = 500;
@@ -71,7 +71,7 @@ async function showEarlier() {
 async function compose(kind) {
   const text = byId("words").value;
   if (kind === "say") await session.change("note-post", { text });
-  else await session.change(`dice/roll${secrecy()}`, { notation: text });
+  else await roll("dice/roll", { notation: text });
   if (kind === "say" && byId("words").value === text) byId("words").value = "";
 }
 

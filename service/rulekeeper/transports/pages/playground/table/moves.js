@@ -1,27 +1,36 @@
 // What this seat can do now: a button for each move, with the variants of one thing folded together.
 import { percent } from "../shared/chances.js";
+import { Refusal } from "../shared/client.js";
 import { button, byId, el, fill, hint, refill } from "../shared/dom.js";
 import { numbersFrom } from "../shared/forms/controls.js";
 import { operationNamed } from "../shared/games.js";
 import { same } from "../shared/json.js";
+import { inTab } from "../shared/storage.js";
 import { attempt } from "./attempt.js";
 import { session } from "./connection/session.js";
 
 const PAUSE_IN_TYPING_MS = 200;
 const GROUPS_WITHOUT_SEARCH = 6;
-const [list, search, faces] = ["move-list", "search", "faces"].map(byId);
+const NOT_SECRET = "A player has to answer this, so it cannot be secret. Untick “Roll in secret” first.";
+const [list, search, faces, secret] = ["move-list", "search", "faces", "secret"].map(byId);
+/** The table at which the GM rolls in secret, if any. */
+const secretAt = inTab("secretAt");
 let drawn = null;
 
 /** The query that makes a roll secret, if the GM has asked for that. */
-export const secrecy = () => (session.mayRun && byId("secret").checked ? "?secret=true" : "");
+export const secrecy = () => (session.mayRun && secret.checked ? "?secret=true" : "");
 
-async function play({ id, operation }) {
-  const shown = numbersFrom(faces.value);
-  // Ending a turn or asking for a roll has no dice, and cannot be secret.
-  const isOfTheTable = !operationNamed(operation);
-  const body = { moveId: id, faces: shown.length && !faces.hidden && !isOfTheTable ? shown : undefined };
-  await session.change(`move-play${isOfTheTable ? "" : secrecy()}`, body);
-  if (body.faces) faces.value = "";
+/** Make a change that may roll: with the real dice that were typed, and in secret if that is ticked. */
+export async function roll(route, input) {
+  const shown = faces.hidden ? [] : numbersFrom(faces.value);
+  await session.change(route + secrecy(), { ...input, faces: shown.length ? shown : undefined });
+  faces.value = "";
+}
+
+async function play({ id: moveId, operation }) {
+  if (operation === "rollRequest" && secrecy()) throw Refusal.saying(NOT_SECRET);
+  // What is no game's action, such as ending a turn, has no dice.
+  await (operationNamed(operation) ? roll("move-play", { moveId }) : session.change("move-play", { moveId }));
   for (const group of list.querySelectorAll(".group[open]")) group.open = false;
   byId("moves-title").focus({ preventScroll: true });
   if (search.value) await session.search((search.value = ""));
@@ -108,8 +117,10 @@ export function startMoves() {
     clearTimeout(timer);
     timer = setTimeout(() => session.seat && session.search(search.value), PAUSE_IN_TYPING_MS);
   });
+  secret.addEventListener("input", () => secretAt.set(secret.checked ? session.seat.sessionId : null));
   session.addEventListener("entered", () => {
-    [search.value, drawn] = ["", null];
+    [search.value, faces.value, drawn] = ["", "", null];
+    secret.checked = secretAt.get() === session.seat.sessionId;
     fill(list);
   });
 }

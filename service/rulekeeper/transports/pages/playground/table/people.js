@@ -1,7 +1,7 @@
 // Who sits at the table. The GM invites them, says what they play, and removes them.
 import { urlOf } from "../../address.js";
 import { request } from "../shared/client.js";
-import { button, byId, copyable, el, hint, labelled, tickBox, words } from "../shared/dom.js";
+import { button, byId, copyable, dateAndTime, el, hint, labelled, tickBox, words } from "../shared/dom.js";
 import { attempt } from "./attempt.js";
 import { session } from "./connection/session.js";
 import { confirmFirst, openDialog, openForm } from "./dialog.js";
@@ -41,7 +41,6 @@ async function showInvite(seat) {
   const { code, expiresAt } = (await session.change("invite-create", { seatId: seat.id })).result;
   const link = urlOf(`/#join=${code}`);
   const qr = await request("POST", "/assets/qr-code", { body: { text: link } }).catch(() => null);
-  const until = new Date(expiresAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const isOwn = seat.id === session.state.viewer;
   openDialog(
     isOwn ? "Your recovery code" : `Invite for ${seat.name}`,
@@ -51,7 +50,7 @@ async function showInvite(seat) {
     hint(
       isOwn
         ? "Keep it somewhere safe. It works once, and moves your seat to the device that uses it."
-        : `It works once, until ${until}, and takes the seat from any device that has it.`,
+        : `It works once, until ${dateAndTime(expiresAt)}, and takes the seat from any device that has it.`,
     ),
   );
 }

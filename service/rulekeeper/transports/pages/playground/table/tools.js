@@ -83,7 +83,7 @@ export function drawTools() {
     ],
     mayPlay && tool("Any action", act),
     mayRun && tool("House rules", setHouseRules),
-    tool("Download", save),
+    tool(session.seat.isGm ? "Download" : "Download the log", save),
     mayRun && opener("End the evening", askToEnd),
   ];
   refill(byId("tools"), mayRun && el("h2", {}, "Run the table"), el("div", { class: "tools" }, buttons));

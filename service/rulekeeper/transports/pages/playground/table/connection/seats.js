@@ -7,10 +7,11 @@ const kept = inBrowser("seats", []);
 const others = ({ sessionId, seatId }) =>
   kept.get().filter((each) => each.sessionId !== sessionId || each.seatId !== seatId);
 
-/** Newest first. Each has `sessionId`, `seatId`, `token`, `name`, `title` and `isGm`. */
+/** Newest first. Each has `sessionId`, `seatId`, `token`, `name`, `title`, `isGm`, `closed` and `seenAt`. */
 export const savedSeats = () => kept.get();
 export const saveSeat = (seat) => kept.set([seat, ...others(seat)].slice(0, MOST_SEATS));
-export const forgetSeat = (seat) => kept.set(others(seat));
+/** Another tab may have the same seat under a newer token, which stays. */
+export const forgetSeat = ({ token }) => kept.set(kept.get().filter((each) => each.token !== token));
 
 // Where the browser stores nothing, the seats would go with the page.
 addEventListener("beforeunload", (event) => !kept.isSaved && savedSeats().length && event.preventDefault());
