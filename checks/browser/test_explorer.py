@@ -347,6 +347,16 @@ def test_a_form_drops_the_examples_names_for_my_own_sheet(visit):
     assert (reply.status, reply.request.post_data_json["character"]["sheet"]["name"]) == (200, "Zed")
 
 
+def test_a_field_follows_a_name_that_is_edited_on_the_sheet(visit):
+    play, example = visit("dimeStoriesAttack").ready(), CATALOG.operations["dimeStoriesAttack"].example
+    at = [each["name"] for each in example["character"]["sheet"]["loot"]].index(example["weapon"])
+    play.control(f"character.sheet.loot[{at}].name").select_text()
+    play.page.keyboard.type("Laser")
+    expect(play.control("weapon")).to_have_value("Laser")
+    reply = play.send()
+    assert (reply.status, reply.request.post_data_json["weapon"]) == (200, "Laser")
+
+
 def test_the_answer_comes_into_view_from_the_foot_of_a_long_form(visit):
     play = visit("dimeStoriesAttack", viewport={"width": 1100, "height": 600}).ready()
     play.control("seed").fill("far down")

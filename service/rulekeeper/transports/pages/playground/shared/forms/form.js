@@ -15,11 +15,18 @@ export function form(shape, input, { sheets = () => [], shown = [], path = "" } 
   const context = { sheets, names: suggestions.id, recast };
   const cast = () => sheetsIn(shape, input, sheets);
   const draw = () => refill(root, fields(context, shape, input, path, shown), suggestions);
-  const suggest = () =>
-    fill(
-      suggestions,
-      [...namesOn(cast()).keys()].map((value) => el("option", { value })),
-    );
+  /** Suggest the names on the sheets. While one is retyped, the fields that give it follow. */
+  function suggest(event) {
+    const [before, now] = [[...suggestions.options].map(({ value }) => value), [...namesOn(cast()).keys()]];
+    suggestions.replaceChildren(...now.map((value) => el("option", { value })));
+    const typed = event?.target.querySelector(":scope > input[list]");
+    const gone = before.find((name) => !now.includes(name));
+    for (const box of typed ? root.querySelectorAll("input[list]") : []) {
+      if (box.value !== gone || box === typed) continue;
+      box.value = typed.value;
+      box.dispatchEvent(new Event("input"));
+    }
+  }
   /** Put another sheet in a role. What the input named on the old one goes with it. */
   function recast(slot, role) {
     const before = cast();
