@@ -13,8 +13,9 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
-MESSAGE, BUTTON, CHOICE, MOST_ITEMS = 2000, 80, 100, 25  # Discord's limits.
+MAX_MESSAGE, MAX_CAPTION, MAX_CHOICE, MAX_ITEMS = 2000, 80, 100, 25  # Discord's limits.
 MY_MOVES = "my-moves"  # The id of that button. Any other has the id of its move.
+NO_PINGS = discord.AllowedMentions.none()
 
 
 class Refused(app_commands.AppCommandError):
@@ -39,10 +40,10 @@ def label(move: dict) -> str:
 
 def message(*lines: str, buttons=()) -> dict:
     view, text = discord.ui.View(), discord.utils.escape_markdown("\n".join(lines), ignore_links=False)
-    for caption, custom_id in buttons[:MOST_ITEMS]:
-        view.add_item(discord.ui.Button(label=cut(caption, BUTTON), custom_id=custom_id))
+    for caption, custom_id in buttons[:MAX_ITEMS]:
+        view.add_item(discord.ui.Button(label=cut(caption, MAX_CAPTION), custom_id=custom_id))
     view.stop()  # Presses go to `on_interaction`, so buttons outlive a restart.
-    return {"content": cut(text, MESSAGE), "view": view, "allowed_mentions": discord.AllowedMentions.none()}
+    return {"content": cut(text, MAX_MESSAGE), "view": view, "allowed_mentions": NO_PINGS}
 
 
 class Table(commands.Cog):
@@ -51,7 +52,7 @@ class Table(commands.Cog):
 
     async def cog_load(self):
         games = [Choice(name=g["title"], value=g["id"]) for g in await self.api("/systems") if g["scene"]]
-        app_commands.choices(game=games[:MOST_ITEMS])(self.table)
+        app_commands.choices(game=games[:MAX_ITEMS])(self.table)
 
     async def api(self, path: str, body: dict | None = None, seat: dict | None = None, key="", **query):
         """GET, or POST a body. A second try has the same idempotency key, so a change is made once."""
@@ -105,12 +106,12 @@ class Table(commands.Cog):
     @commands.Cog.listener()
     async def on_interaction(self, chat: Interaction):
         if chat.type is discord.InteractionType.component and await self.interaction_check(chat):
-            button, intent = chat.data["custom_id"], f"{chat.message.id}:{chat.data['custom_id']}"
+            button = chat.data["custom_id"]
             try:
                 if button == MY_MOVES:
                     await self.offer(chat)
                 else:
-                    await self.act(chat, "/move-play", {"moveId": button}, key=intent)
+                    await self.act(chat, "/move-play", {"moveId": button}, key=f"{chat.message.id}:{button}")
             except Exception as error:
                 await self.cog_app_command_error(chat, error)
 
@@ -147,7 +148,7 @@ class Table(commands.Cog):
             await chat.followup.send(**message(f"{chat.user.display_name}: {summary}"), suppress_embeds=True)
 
     @app_commands.command(description="Make a move. Type a few words, and choose one.")
-    async def do(self, chat: Interaction, move: app_commands.Range[str, 1, CHOICE]):
+    async def do(self, chat: Interaction, move: app_commands.Range[str, 1, MAX_CHOICE]):
         try:
             await self.act(chat, "/move-play", {"moveId": move})
         except Refused as refusal:
@@ -161,8 +162,8 @@ class Table(commands.Cog):
         moves = []
         with suppress(Refused, TimeoutError):
             listing = self.api("/moves", seat=self.seat_of(chat), search=typed)
-            moves = (await asyncio.wait_for(listing, 2))["moves"][:MOST_ITEMS]
-        return [Choice(name=cut(label(move), CHOICE), value=move["id"]) for move in moves]
+            moves = (await asyncio.wait_for(listing, 2))["moves"][:MAX_ITEMS]
+        return [Choice(name=cut(label(move), MAX_CHOICE), value=move["id"]) for move in moves]
 
     @app_commands.command(description="See your sheet, or another by its name.")
     async def sheet(self, chat: Interaction, name: str = ""):

@@ -170,6 +170,7 @@ class Offers:
 
     def _own_moves(self, sheet: Sheet) -> Iterator[Offer]:
         """Those that its game declares. In an encounter, one that takes a turn waits for that turn."""
+        # Ending the turn comes first, since a list may take only the first of a sheet's offers.
         if self._has_turn(sheet):
             ending = partial(encounters.end_turn, request=encounters.TurnEndInput(sheet_id=sheet.id or ""))
             yield _of_session(

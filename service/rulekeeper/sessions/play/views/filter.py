@@ -134,7 +134,7 @@ def _story_for(seat: Seat, models: SessionModels, number: int, event: Event) -> 
         if not seat.is_gm and "playerView" in event:
             view["summary"], view["steps"] = event["playerView"]["summary"], event["playerView"]["steps"]
         elif event["visibility"] == Visibility.SECRET:
-            view["playerView"] = {"summary": _secret(number, event)["summary"], "steps": []}
+            view["playerView"] = {"summary": _secret_summary(event), "steps": []}
     elif event["visibility"] == Visibility.CONCEALED:
         view = _concealed(seat, models, number, event)
     else:
@@ -161,8 +161,11 @@ def _secret(number: int, event: Event) -> Json:
     if "proof" in event:
         # It stays, so that players can tell that no roll is missing from the GM's count.
         view["proof"] = {**event["proof"], "ownDice": 0}
-    summary = _SECRET_SUMMARY if "operation" in event else _PREPARED_SUMMARY
-    return {**view, "kind": EventKind.ACTION.value, "summary": summary}
+    return {**view, "kind": EventKind.ACTION.value, "summary": _secret_summary(event)}
+
+
+def _secret_summary(event: Event) -> str:
+    return _SECRET_SUMMARY if "operation" in event else _PREPARED_SUMMARY
 
 
 def _concealed(seat: Seat, models: SessionModels, number: int, event: Event) -> Json:

@@ -39,7 +39,7 @@ function showGame(game) {
   for (const radio of byId("games").querySelectorAll("input")) radio.checked = radio.value === game.id;
 }
 
-function markPlace({ id, game }) {
+function showLinkAndCredits({ id, game }) {
   history.replaceState(null, "", `#${id}`);
   fill(byId("credits"), credit(game));
 }
@@ -49,7 +49,7 @@ function pick(operation, input = shelf.cast(operation, editor.draftOf(operation)
   if (operation.game !== editor.operation?.game) showGame(operation.game);
   pending = null;
   lastPicked.set(operation.id);
-  markPlace(operation);
+  showLinkAndCredits(operation);
   byId("operation").value = operation.id;
   fill(byId("about"), el("p", {}, prose(operation.description)));
   for (const id of ["send", "send-again"]) fill(byId(id), verb(operation));
@@ -73,10 +73,8 @@ async function take(action, part, result) {
   byId("answer").querySelector(".offers button")?.focus({ preventScroll: true });
 }
 
-/** Bring the sheets in the form up to date or, `anew`, choose them again. */
-function recast({ anew }) {
-  if (anew) shelf.cast(editor.operation, editor.input);
-  else shelf.update(editor.operation, editor.input);
+/** Show the form and its odds anew, after the shelf has changed the sheets in it. */
+function redrawCall() {
   editor.redraw();
   if (!pending && editor.operation.odds) weighSoon(editor.operation, editor.input);
 }
@@ -87,8 +85,10 @@ async function send(operation, input, call) {
   const reply = await request(operation.method, operation.path, { body: input, timeout });
   if (operation.kind === "ACTION") shelf.carry(operation, input, reply.result);
   const payload = operation.input ? reply : { result: reply };
-  if (pending !== call) return recast({ anew: operation !== editor.operation });
-  recast({ anew: false });
+  if (operation === editor.operation) shelf.update(operation, editor.input);
+  else shelf.cast(editor.operation, editor.input);
+  redrawCall();
+  if (pending !== call) return;
   const card = fill(byId("answer"), answerView(operation, payload, take));
   announce(payload.summary ?? "The answer has arrived.");
   const { top } = card.getBoundingClientRect();
@@ -122,7 +122,8 @@ async function submit() {
 function drawShelf() {
   function forget(entries) {
     shelf.forget(entries);
-    recast({ anew: true });
+    shelf.cast(editor.operation, editor.input);
+    redrawCall();
   }
   const chips = shelf.entries.map((entry) =>
     el(
@@ -146,7 +147,7 @@ export const load = () => Promise.all([loadSchema(), loadDocuments()]);
 /** `id` is an operation's, or anything else for the last one shown. */
 export function show(id) {
   const operation = operationNamed(id) ?? operationNamed(lastPicked.get()) ?? operations[0];
-  if (operation === editor.operation) markPlace(operation);
+  if (operation === editor.operation) showLinkAndCredits(operation);
   else pick(operation);
   drawShelf();
 }

@@ -5,7 +5,7 @@ import { cast, rolesIn } from "../shared/forms/roles.js";
 import { loadSchema, narrowed, operations, resolve, roleKind, typeNamed } from "../shared/forms/schema.js";
 import { session } from "./connection/session.js";
 import { openForm } from "./dialog.js";
-import { secrecy } from "./moves.js";
+import { secrecy } from "./rolling.js";
 import { tableSheets } from "./sheets.js";
 
 const rolesOf = (operation) => rolesIn(operation.input, operation.example);
@@ -20,20 +20,21 @@ function allowed(operation, asks) {
 }
 
 /** Whether this seat may call it, and fill in all that it needs. */
-function isOpen(operation) {
+function mayCall(operation) {
   if (session.mayRun) return true;
   if (operation.gmOnly || (operation.gmDecides && session.state.settings.strict)) return false;
-  return (operation.input.required ?? []).every((key) => key in allowed(operation).properties);
+  const { required = [], properties } = allowed(operation);
+  return required.every((key) => key in properties);
 }
 
 /** The example, on the table's sheets and never its own. What a sheet would spend or use is left open. */
 function startingInput(operation, shape, asks) {
-  const isWhole = !asks && !rolesOf(operation).length;
+  const keepsAll = !asks && !rolesOf(operation).length;
   const isKept = ([key]) => {
     const field = shape.properties[key] && resolve(shape.properties[key]);
     return (
       field &&
-      (isWhole || shape.required?.includes(key) || roleKind(field) || field["x-gm-decides"] || field.enum)
+      (keepsAll || shape.required?.includes(key) || roleKind(field) || field["x-gm-decides"] || field.enum)
     );
   };
   const input = Object.fromEntries(Object.entries(structuredClone(operation.example)).filter(isKept));
@@ -76,7 +77,7 @@ const labelBox = () =>
 
 export async function act() {
   await loadSchema();
-  const actions = operations.filter((each) => each.kind === "ACTION" && isOpen(each));
+  const actions = operations.filter((each) => each.kind === "ACTION" && mayCall(each));
   const [[fields, choice], label] = [chooser(actions, false), labelBox()];
   openForm(
     "Any action",

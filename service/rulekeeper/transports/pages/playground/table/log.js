@@ -4,7 +4,7 @@ import { headline, tray, workings } from "../shared/workings.js";
 import { attempt } from "./attempt.js";
 import { EVENTS_A_PAGE, session } from "./connection/session.js";
 import { openDialog } from "./dialog.js";
-import { roll } from "./moves.js";
+import { roll } from "./rolling.js";
 
 const DICE_BESIDE_A_LINE = 8;
 const MOST_ENTRIES = 500;

@@ -2,30 +2,17 @@
 import { percent } from "../shared/chances.js";
 import { Refusal } from "../shared/client.js";
 import { button, byId, el, fill, hint, refill } from "../shared/dom.js";
-import { numbersFrom } from "../shared/forms/controls.js";
 import { operationNamed } from "../shared/games.js";
 import { same } from "../shared/json.js";
-import { inTab } from "../shared/storage.js";
 import { attempt } from "./attempt.js";
 import { session } from "./connection/session.js";
+import { roll, secrecy } from "./rolling.js";
 
 const PAUSE_IN_TYPING_MS = 200;
 const GROUPS_WITHOUT_SEARCH = 6;
 const NOT_SECRET = "A player has to answer this, so it cannot be secret. Untick “Roll in secret” first.";
-const [list, search, faces, secret] = ["move-list", "search", "faces", "secret"].map(byId);
-/** The table at which the GM rolls in secret, if any. */
-const secretAt = inTab("secretAt");
+const [list, search] = ["move-list", "search"].map(byId);
 let drawn = null;
-
-/** The query that makes a roll secret, if the GM has asked for that. */
-export const secrecy = () => (session.mayRun && secret.checked ? "?secret=true" : "");
-
-/** Make a change that may roll: with the real dice that were typed, and in secret if that is ticked. */
-export async function roll(route, input) {
-  const shown = faces.hidden ? [] : numbersFrom(faces.value);
-  await session.change(route + secrecy(), { ...input, faces: shown.length ? shown : undefined });
-  faces.value = "";
-}
 
 async function play({ id: moveId, operation }) {
   if (operation === "rollRequest" && secrecy()) throw Refusal.saying(NOT_SECRET);
@@ -101,8 +88,6 @@ function whyIdle() {
 export function drawMoves() {
   const { moves, truncated, waitingFor } = session.offer;
   byId("moves").hidden = !session.mayPlay;
-  byId("secrecy").hidden = !session.mayRun;
-  faces.hidden = !session.state.settings.physicalDice;
   const isLong = truncated || new Set(moves.map(({ group }) => group)).size > GROUPS_WITHOUT_SEARCH;
   search.hidden = !isLong && !search.value && document.activeElement !== search;
   // Another seat's roll must not replace a button while it is being pressed.
@@ -117,10 +102,8 @@ export function startMoves() {
     clearTimeout(timer);
     timer = setTimeout(() => session.seat && session.search(search.value), PAUSE_IN_TYPING_MS);
   });
-  secret.addEventListener("input", () => secretAt.set(secret.checked ? session.seat.sessionId : null));
   session.addEventListener("entered", () => {
-    [search.value, faces.value, drawn] = ["", "", null];
-    secret.checked = secretAt.get() === session.seat.sessionId;
+    [search.value, drawn] = ["", null];
     fill(list);
   });
 }

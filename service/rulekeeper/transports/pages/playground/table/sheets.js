@@ -34,7 +34,8 @@ export function saveEdits({ card, sheet }, edited) {
 export async function editSheet(entry) {
   await loadSchema();
   const edited = withoutNulls(entry.sheet);
-  openForm(`Edit ${entry.sheet.name}`, sheetForm(entry.card.kind, edited), "Save", () => saveEdits(entry, edited));
+  const fields = sheetForm(entry.card.kind, edited);
+  openForm(`Edit ${entry.sheet.name}`, fields, "Save", () => saveEdits(entry, edited));
 }
 
 export async function addSheet() {

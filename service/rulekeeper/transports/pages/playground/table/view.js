@@ -8,6 +8,7 @@ import { offerCode, startDoor } from "./door.js";
 import { startLog } from "./log.js";
 import { drawMoves, startMoves } from "./moves.js";
 import { openPeople } from "./people.js";
+import { startRolling } from "./rolling.js";
 import { drawTools } from "./tools.js";
 import { drawTurn } from "./turn.js";
 
@@ -65,5 +66,6 @@ export function startTable() {
   byId("leave").addEventListener("click", () => session.leave());
   startLog();
   startMoves();
+  startRolling();
   startDoor();
 }

@@ -145,7 +145,8 @@ class Session extends EventTarget {
     if (signal.aborted) return;
     [this.state, this.offer] = replies;
     const { id: seatId, name, role } = this.viewer;
-    const [title, { closed }] = [this.state.settings.name ?? "The table", this.state];
+    const { settings, closed } = this.state;
+    const title = settings.name ?? "The table";
     this.seat = { ...this.seat, seatId, name, title, isGm: role === "GM", closed, seenAt: Date.now() };
     taken.set(this.seat);
     saveSeat(this.seat);
