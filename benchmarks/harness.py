@@ -118,18 +118,23 @@ def session_roll(server: Server) -> Request:
     return Request(f"{path}/dime-stories/roll", ROLL, token)
 
 
-def cypher_attack() -> Request:
+def cypher_attack(server: Server) -> Request:
     """With every field of both sheets, as a client sends back what it was given."""
     sheets = {
-        role: {"sheet": CATALOG.sheets[f"cypher{role.title()}"].as_json()} for role in ("character", "npc")
+        role: {"sheet": server.http.get(f"/v1/cypher/{role}-example").raise_for_status().json()}
+        for role in ("character", "npc")
     }
     return Request("/v1/cypher/attack", {**CATALOG.operations["cypherAttack"].example, **sheets})
+
+
+def cypher_attack_odds(server: Server) -> Request:
+    return cypher_attack(server)._replace(path="/v1/cypher/attack-odds")
 
 
 def session_attack(server: Server) -> Request:
     """That attack by a player, over GraphQL. Neither side runs out of points, so it can be repeated."""
     path, token = new_session(server)
-    attack = cypher_attack().body
+    attack = cypher_attack(server).body
     for role, changes in (("character", _TIRELESS), ("npc", {"health": 1000, "maxHealth": 1000})):
         sheet = {**attack[role]["sheet"], "id": role, **changes}
         body = {"sheet": {f"cypher{role.title()}": sheet}}

@@ -29,7 +29,6 @@ def measure(rounds: int, seconds: int) -> dict[str, list[float]]:
             stack.enter_context(harness.pinned("env", "NODE_ENV=production", "node", f"{_NODE}/{name}.mjs"))
             for name in ("yoga", "mercurius", "boardgame")
         )
-        attack = harness.cypher_attack()
 
         def rate(server: Server, *requests: Request) -> float:
             return _rate(server, lambda: harness.wrk(server, list(requests), seconds).requests)
@@ -47,8 +46,8 @@ def measure(rounds: int, seconds: int) -> dict[str, list[float]]:
             "The roll over GraphQL": lambda: rate(server, GRAPHQL_ROLL),
             "The same on Mercurius, with JIT": lambda: rate(mercurius, GRAPHQL_ROLL),
             "The same on GraphQL Yoga": lambda: rate(yoga, GRAPHQL_ROLL),
-            "A Cypher attack on whole sheets": lambda: rate(server, attack),
-            "Its odds": lambda: rate(server, attack._replace(path=f"{attack.path}-odds")),
+            "A Cypher attack on whole sheets": lambda: rate(server, harness.cypher_attack(server)),
+            "Its odds": lambda: rate(server, harness.cypher_attack_odds(server)),
             "The attack in a session, over GraphQL": lambda: in_sessions(server, harness.session_attack),
             "The roll in a session": lambda: in_sessions(server, harness.session_roll),
             "The same in the embedded store": lambda: in_sessions(default, harness.session_roll),

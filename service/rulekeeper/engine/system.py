@@ -45,6 +45,7 @@ class System:
         house_rules: type[Model] | None = None,
         commands: Sequence[Callable[..., None] | str] = (),
         moves: Moves | None = None,
+        has_due_moves: Callable[[Sheet], bool] = lambda _: True,
         helpers: Helpers | None = None,
         encounters: EncounterRules | None = None,
         tactics: type[Tactics] | None = None,
@@ -55,7 +56,8 @@ class System:
         from that model, and a session fills those fields in. `commands` join the command line: each is a
         function, or its `module:name` if importing it is slow. `moves` and `encounters` let a client that
         knows no game play this one, and `tactics` help it to play itself. With `helpers`, a player has moves
-        that ask for their holders' consent.
+        that ask for their holders' consent. `has_due_moves` saves time by ruling out, at a glance, the sheets
+        for which `moves` marks none as due.
         """
         self.id = rulebook.system
         self.package = package
@@ -65,6 +67,7 @@ class System:
         self.house_rules = house_rules
         self.commands = tuple(commands)
         self.moves = moves
+        self.has_due_moves = has_due_moves
         self.helpers = helpers
         self.encounters = encounters
         self.tactics = tactics

@@ -178,6 +178,10 @@ class GameChecks:
         if isinstance(offer, ActionOffer):
             actions = {each.name for each in self.system.operations if each.kind is OperationKind.ACTION}
             assert offer.operation.name in actions, f"{offer.text}: it is none of the system's actions."
+            is_due = offer.move.due and not offer.occasion
+            assert not is_due or self.system.has_due_moves(offer.sheet), (
+                f"{offer.text}: `has_due_moves` denies it."
+            )
         try:
             match.play(offer, seed=seed)
         except Refusal as refusal:

@@ -71,7 +71,8 @@ def decode_json(text: bytes, what: str = "The body") -> Any:
             raise Refusal(ErrorCode.INVALID_INPUT, f"{what} is not JSON: it is not text in UTF-8.") from None
         message = f"{what} is not JSON: {error.msg} at line {error.lineno}, column {error.colno}."
         raise Refusal(ErrorCode.INVALID_INPUT, message, position=error.pos) from None
-    if text.count(b"{") + text.count(b"[") > JSON_DEPTH.value:
+    # An empty list can only be the last level, and a sheet has many.
+    if text.count(b"{") + text.count(b"[") - text.count(b"[]") >= JSON_DEPTH.value:
         _check_depth(data)
     return data
 

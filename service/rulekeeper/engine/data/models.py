@@ -49,11 +49,24 @@ class Model(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. Unlike `model_copy`, it is held to the same bounds as input."""
-        return type(self)(**{**self.__dict__, **changes})
+        changed: Self = self.__pydantic_validator__.validate_python(self.__dict__ | changes)
+        return changed
 
     def as_json(self) -> Json:
         json: Json = self.__pydantic_serializer__.to_python(self, mode="json")
         return json
+
+    def as_json_text(self) -> bytes:
+        return self.__pydantic_serializer__.to_json(self)
+
+    def fields_unlike(self, other: Self) -> set[str]:
+        """The names of the fields in which another of its type differs."""
+        theirs = other.__dict__
+        return {
+            name
+            for name, value in self.__dict__.items()
+            if value is not theirs[name] and value != theirs[name]
+        }
 
 
 def new_model(name: str, doc: str, base: Any, module: str, /, **fields: Any) -> Any:

@@ -72,6 +72,8 @@ class Role(Enum):
         )
 
 
+Roles = list[tuple[str, Role, Sheet]]
+"""What `marked` finds in a request: the path, the role and the sheet."""
 Actor = Annotated[S, Role.ACTOR]
 Ally = Annotated[S, Role.ALLY]
 Target = Annotated[S, Role.TARGET]
@@ -103,7 +105,10 @@ def with_sheets(request: M, sheets: Mapping[str, Sheet]) -> M:
     return request.model_copy(update={name: current(getattr(request, name)) for name, _, _ in roles})
 
 
-def names_hidden_sheet(request: Model) -> bool:
+def is_hidden(sheet: Sheet) -> bool:
     # The cheap question comes first: `isinstance` on a model is slow when the answer is no.
-    sheets = marked(request, Role)
-    return any(vars(sheet).get("hidden") and isinstance(sheet, Concealable) for _, _, sheet in sheets)
+    return bool(sheet.__dict__.get("hidden")) and isinstance(sheet, Concealable)
+
+
+def names_hidden_sheet(request: Model) -> bool:
+    return any(map(is_hidden, sheets_in(request)))

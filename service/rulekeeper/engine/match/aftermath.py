@@ -27,8 +27,7 @@ def aftermath_of(
     for sheet_id in before.sheet_ids:
         old, new = sheets_before.get(sheet_id), sheets_after.get(sheet_id)
         if old is not new and old and new:
-            now = vars(new)
-            changed = {name for name, value in vars(old).items() if value != now[name]}
+            changed = old.fields_unlike(new)
             changes[sheet_id] = [each.model_dump(mode="json", include=changed) for each in (old, new)]
     return Aftermath(sheet_id=actor_id, before=before, after=after, changes=orjson.dumps(changes).decode())
 

@@ -90,7 +90,7 @@ class Listing:
         elif state.may_act(sheet.id):
             yield Wait(_of_turn(sheet), f"{sheet.name}'s turn.")
         waited_for = set()
-        for move in takewhile(lambda move: move.due, self._moves(sheet)):
+        for move in takewhile(_is_due, self._moves(sheet)) if state.system.has_due_moves(sheet) else ():
             decider = _decider(sheet, move)
             if decider[1:] not in waited_for and self._action(decider, move, Viewpoint()).is_listed():
                 waited_for.add(decider[1:])
@@ -100,14 +100,16 @@ class Listing:
     def _declared(self, sheet: Sheet) -> Iterator[Offer]:
         """Those that its game declares. In an encounter, one that takes a turn waits for that turn."""
         state, later = self._state, []
-        has_turn = state.may_act(sheet.id)
+        own_turn = self._turn_name(sheet) if state.may_act(sheet.id) else None
         for move in self._moves(sheet):
             taker = sheet if move.takes_turn else move.operation.turn_taker(move.request)
-            if taker is not None and state.fights(taker.id):
-                if has_turn if taker.id == sheet.id else state.may_act(taker.id):
+            if own_turn and taker is sheet:
+                yield from self._offer(sheet, move, due=True, occasion=own_turn, turn_of=sheet.id)
+            elif taker is not None and state.fights(taker.id):
+                if state.may_act(taker.id):
                     occasion = self._turn_name(taker)
                     yield from self._offer(sheet, move, due=True, occasion=occasion, turn_of=taker.id)
-            elif has_turn and not move.due:
+            elif own_turn and not move.due:
                 later.append(move)
             else:
                 yield from self._offer(sheet, move, due=move.due)

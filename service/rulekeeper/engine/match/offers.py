@@ -5,11 +5,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple
 
 from rulekeeper.engine.data.marks import marked, marked_fields
 from rulekeeper.engine.data.models import Model
-from rulekeeper.engine.data.roles import Role, actor_in, names_hidden_sheet, sheets_in
+from rulekeeper.engine.data.roles import Role, Roles, actor_in, is_hidden
 from rulekeeper.engine.data.sheets import Sheet
 from rulekeeper.engine.match.aftermath import rewound_for
 from rulekeeper.engine.match.options import Mix, Options
@@ -170,10 +171,20 @@ class ActionOffer(Offer):
     _options: Options | None = None
     _mix: Mix | None = None
     _tried: Trial | Refusal | None = field(default=None, init=False)
+    _roles: tuple[Model, Roles] | None = field(default=None, init=False)
 
     @property
     def operation(self) -> Operation[Any, Any]:
         return self.move.operation
+
+    def roles_in(self, request: Model) -> Roles:
+        """Of one of its requests. A list asks this many times over, and mostly of the same one."""
+        if self._roles is None or self._roles[0] is not request:
+            self._roles = request, marked(request, Role)
+        return self._roles[1]
+
+    def names_hidden_sheet(self, request: Model) -> bool:
+        return any([is_hidden(sheet) for _, _, sheet in self.roles_in(request)])  # noqa: C419 - quicker
 
     @property
     def request(self) -> Model:
@@ -199,14 +210,17 @@ class ActionOffer(Offer):
     def target_ids(self) -> list[str]:
         """Whom it is aimed at: the other sheets that it names, but for those that only help or pay."""
         request = self._mix.request if self._mix else self.move.request
-        named = (each for one in (request, *self.move.also_asks) for each in marked(one, Role))
-        second_party = self._second_party(request)
-        aimed_at = (sheet for _, role, sheet in named if role is not Role.ALLY or sheet is second_party)
-        return list(dict.fromkeys(each.id for each in aimed_at if each.id and each.id != self.sheet.id))
+        aimed_at = {
+            sheet.id: True
+            for one in (request, *self.move.also_asks)
+            for _, role, sheet in self.roles_in(one)
+            if role is not Role.ALLY or sheet is self._second_party(request)
+        }
+        return [each for each in aimed_at if each and each != self.decider.sheet.id]
 
     def rests_on(self) -> list[Sheet]:
         requests = (self.move.request, *self.move.also_asks)
-        return [self.sheet, *(sheet for request in requests for sheet in sheets_in(request))]
+        return [self.decider.sheet] + [sheet for one in requests for _, _, sheet in self.roles_in(one)]
 
     @property
     def is_reply(self) -> bool:
@@ -270,8 +284,9 @@ class ActionOffer(Offer):
     def admitted(self) -> tuple[State, Model]:
         """The state on which it is made, and its request there. Raises any refusal but its own rule's."""
         self.viewpoint.check(self)
-        state, request = rewound_for(self.state, self.operation, self.request)
-        state.check(self.operation, request)
+        operation = self.move.operation
+        state, request = rewound_for(self.state, operation, self.request)
+        state.check(operation, request)
         if self.answers:
             require_distinct_sheets(request)  # An imported request may name one twice.
         if state.requests and not self.answers and self._repeats_one_of(state.requests):
@@ -289,15 +304,9 @@ class ActionOffer(Offer):
 
     def has_options(self, accepted: set[Hashable]) -> bool:
         """A move that has options against one target is taken to have them against the next of its like."""
-        request = self.move.request
-        key = (
-            self.operation,
-            self.is_reply,
-            self.move.asks,
-            self.move.variants,
-            names_hidden_sheet(request),
-            _terms_but_for_targets(request),
-        )
+        move, request = self.move, self.move.request
+        terms = _terms_but_for_targets(request)
+        key = move.operation, self.is_reply, move.asks, move.variants, self.names_hidden_sheet(request), terms
         if self._mix or key in accepted:
             return True
         if any(move.is_legal() for move in self.with_one_more()):
@@ -349,10 +358,13 @@ class ActionOffer(Offer):
     def _all_options(self) -> Options:
         """One that asks another has none but its own: the action's are that one's to choose."""
         if self._options is None:
-            operation, position = self.operation, self.viewpoint.position_of(self.state, self.sheet)
-            variants = operation.reply.variants if self.is_reply and operation.reply else operation.variants
-            request = with_house_rules(self.move.request, position.house_rules)
-            variants = self.move.variants or (None if self.move.asks else variants)
+            move, position = self.move, self.viewpoint.position_of(self.state, self.decider.sheet)
+            chooser = move.operation.reply if move.operation.reply and self.is_reply else move.operation
+            variants = move.variants or (None if move.asks else chooser.variants)
+            if variants and not position.strict and self.names_hidden_sheet(move.request):
+                # Against something hidden, what needs the GM's say is the GM's in every session.
+                position = replace(position, strict=True)
+            request = with_house_rules(move.request, position.house_rules)
             self._options = Options(request, variants, position, self.viewpoint.budget)
         return self._options
 
@@ -364,9 +376,11 @@ class ActionOffer(Offer):
         return [with_house_rules(each, self.state.house_rules) for each in self.move.also_asks]
 
     def _verdicts(self, *, whole: bool) -> Verdicts | None:
+        viewpoint = self.viewpoint
         if not self.move.has_odds or self.asked_sheet:
             return None
-        viewpoint = self.viewpoint
+        if not viewpoint.sees_hidden and self.names_hidden_sheet(self.request):
+            return None
         return self._trial().verdicts(viewpoint.budget, sees_hidden=viewpoint.sees_hidden, whole=whole)
 
     def _trial(self) -> Trial:
@@ -388,7 +402,7 @@ class ActionOffer(Offer):
         _, request = self.admitted()
         for further in self._further_requests() if self.move.also_asks else ():
             Trial(self.operation, further)
-        return Trial(self.operation, request, self.viewpoint.parts_in(self.sheet), self.is_reply)
+        return Trial(self.move.operation, request, self.viewpoint.parts_in(self.decider.sheet), self.is_reply)
 
     def _repeats_one_of(self, waiting: Sequence[AskedRoll]) -> bool:
         """Whether it would ask for a roll that is waited for already, or for one that reads the same."""
@@ -405,6 +419,12 @@ class ActionOffer(Offer):
 
 def _terms_but_for_targets(request: Model) -> Hashable:
     """A sheet or a list stands there by its identity, since hashing it would be slow."""
-    targets = [name for name, _, role in marked_fields(type(request), Role) if role is Role.TARGET]
-    given = [(name, getattr(request, name)) for name in request.model_fields_set.difference(targets)]
-    return frozenset([(name, value if isinstance(value, str | int) else id(value)) for name, value in given])
+    values, given = request.__dict__, request.__pydantic_fields_set__ - _target_fields(type(request))
+    return frozenset(
+        [(name, values[name] if type(values[name]) in (str, int) else id(values[name])) for name in given]
+    )
+
+
+@cache
+def _target_fields(kind: type[Model]) -> frozenset[str]:
+    return frozenset(name for name, _, role in marked_fields(kind, Role) if role is Role.TARGET)

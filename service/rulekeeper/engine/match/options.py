@@ -2,12 +2,10 @@
 
 import inspect
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
 from rulekeeper.engine.data.models import Model
-from rulekeeper.engine.data.roles import names_hidden_sheet
 from rulekeeper.engine.rules.moves import Position
 from rulekeeper.engine.rules.variants import Variant, Variants
 from rulekeeper.errors import ErrorCode, Refusal
@@ -35,9 +33,6 @@ class Options:
     def __init__(
         self, request: Model, variants: Variants[Any] | None, position: Position, budget: Budget
     ) -> None:
-        if variants and not position.strict and names_hidden_sheet(request):
-            # Against something hidden, what needs the GM's say is the GM's in every session.
-            position = replace(position, strict=True)
         self._variants, self._position, self._budget = variants, position, budget
         first = next(self._declared(request), None) if variants else None
         plain = first if first and not first.text else None

@@ -48,7 +48,7 @@ class Move(Generic[In]):
     """Its own options, in place of its action's. For one that `asks`, the terms that the asker may set."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Position:
     """What a game's moves and options may depend on, beside the sheet that makes them."""
 
@@ -85,8 +85,10 @@ Helpers = Callable[[Sheet, Position], Iterable[Sheet]]
 
 
 def with_house_rules(request: In, house_rules: Model | None) -> In:
-    if house_rules is None or not isinstance(request, type(house_rules)):
+    if house_rules is None or type(house_rules) not in type(request).__mro__:
         return request
-    given = request.__dict__
-    changed = {name: value for name, value in vars(house_rules).items() if value not in (None, given[name])}
+    given, rules = request.__dict__, house_rules.__dict__
+    if rules.items() <= given.items():
+        return request
+    changed = {name: value for name, value in rules.items() if value not in (None, given[name])}
     return request.but(**changed) if changed else request

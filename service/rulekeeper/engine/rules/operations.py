@@ -14,8 +14,8 @@ from rulekeeper.dice import RolledDice
 from rulekeeper.engine.data.marks import marked, marked_fields
 from rulekeeper.engine.data.models import Json, Model, source_for
 from rulekeeper.engine.data.parsing import parse, path_text
-from rulekeeper.engine.data.roles import Role
-from rulekeeper.engine.data.sheets import Concealable, Sheet, require_legal
+from rulekeeper.engine.data.roles import Role, Roles, is_hidden
+from rulekeeper.engine.data.sheets import Sheet, require_legal
 from rulekeeper.engine.rules.odds import Judged, Odds, odds_of
 from rulekeeper.engine.rules.runner import Run
 from rulekeeper.engine.rules.table import Table
@@ -157,19 +157,22 @@ class Operation(Named, Generic[In, Out]):
 
 def check_sheets(table: Table, request: Model) -> None:
     """Conceal the call if a sheet in it is hidden, and refuse a sheet that is illegal or named twice."""
-    roles = list(marked(request, Role))
+    roles = marked(request, Role)
     for _, _, sheet in roles:
-        if isinstance(sheet, Concealable):
-            table.conceal_if_hidden(sheet)
-    require_distinct_sheets(request)
+        table.concealed = table.concealed or is_hidden(sheet)
+    _require_distinct(roles)
     for path, role, sheet in roles:
         if role is not Role.EXAMINED:
             require_legal(sheet, f"{path}.sheet.")
 
 
 def require_distinct_sheets(request: Model) -> None:
+    _require_distinct(marked(request, Role))
+
+
+def _require_distinct(roles: Roles) -> None:
     ids = set()
-    for path, _, sheet in marked(request, Role):
+    for path, _, sheet in roles:
         if sheet.id is not None and sheet.id in ids:
             message = "One sheet cannot fill two roles in a call."
             raise Refusal(ErrorCode.RULE_VIOLATION, message, path, public=True)

@@ -8,7 +8,6 @@ from typing import Any, NoReturn
 from rulekeeper.dice import Dice, Labels
 from rulekeeper.dice.odds.weighing import WeighedDice
 from rulekeeper.engine.data.models import Model
-from rulekeeper.engine.data.roles import names_hidden_sheet
 from rulekeeper.engine.rules.odds import RUN_COST, Judged, Verdict
 from rulekeeper.engine.rules.operations import Operation
 from rulekeeper.engine.rules.previews import Preview
@@ -65,11 +64,11 @@ class Trial:
         self._concealed = table.concealed
 
     def verdicts(self, budget: Budget, *, sees_hidden: bool, whole: bool = False) -> Verdicts | None:
-        """None if it has no verdict, or one that rests on something hidden from whoever asks.
+        """None if it has no verdict, or its rule has used something that is hidden from whoever asks.
 
         They come from the roll that the rule has named, if it has. With `whole`, the action's own come first.
         """
-        if not sees_hidden and (self._concealed or names_hidden_sheet(self._request)):
+        if self._concealed and not sees_hidden:
             return None
         is_judged = issubclass(self._operation.result, Judged)
         if self.preview.roll and not (whole and is_judged):

@@ -65,6 +65,8 @@ def _forget_what_is_gone(change: Change) -> None:
         for sheet_id, (before, after) in change.sheets.items()
         if after is None or (before is not None and type(before) is not type(after))
     }
+    if not gone:
+        return
     if situation.encounter and earlier.encounter and (leaving := gone & set(earlier.encounter.sheet_ids)):
         change.put_situation(encounter=situation.encounter.without(leaving))
     kept = [

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from rulekeeper.engine import Concealable, Json, Model, Sheet
+from rulekeeper.engine import Json, Model, Sheet
+from rulekeeper.engine.data.roles import is_hidden
 from rulekeeper.sessions.play.state import parts
-from rulekeeper.sessions.play.state.change import Change, SheetChange, new_id
+from rulekeeper.sessions.play.state.change import Change, new_id
 from rulekeeper.sessions.play.state.events import EventKind, Visibility
 from rulekeeper.sessions.play.state.parts import Kind
 from rulekeeper.sessions.play.state.records import Record, SeatRecord, SheetRecord
@@ -17,44 +18,46 @@ _NEVER_UNDONE = (EventKind.SEAT_UPDATED, EventKind.SEAT_REVOKED)
 def record(change: Change) -> None:
     snapshot = change.snapshot
     staged = set(snapshot.situation.off_stage) ^ set(change.situation.off_stage)
-    changed = {
-        sheet_id: each
-        for sheet_id, each in change.sheets.items()
-        if (each.before is not each.after and each.before != each.after) or sheet_id in staged
-    }
-    snapshot.need(parts.stamp(sheet_id) for sheet_id, each in changed.items() if each.before)
-    sheets = [_of_sheet(change, sheet_id, each) for sheet_id, each in changed.items()]
+    fields = {sheet_id: _changed_fields(*each) for sheet_id, each in change.sheets.items()}
+    changed = [sheet_id for sheet_id, names in fields.items() if names != set() or sheet_id in staged]
+    snapshot.need([parts.stamp(sheet_id) for sheet_id in changed if change.sheets[sheet_id].before])
+    # An automated sheet's card has changed. It keeps its stamp, so that its last move can still be undone.
+    recorded = fields if change.event["kind"] is EventKind.SHEET_AUTOMATED else changed
+    sheets = [_of_sheet(change, sheet_id, fields[sheet_id]) for sheet_id in recorded]
     written: Record = {"seatName": change.seat.name, "sheets": sheets}
-    if change.event["kind"] is EventKind.SHEET_AUTOMATED:
-        # Its card has changed. The sheet keeps its stamp, so that its last move can still be undone.
-        written["sheets"] = [_of_sheet(change, *each) for each in change.sheets.items()]
     if change.named is not None:
         written["named"] = change.named
     # An undoing has begun its own record.
     written.update(change.logged.get(Kind.RECORD, {}))
     change.logged[Kind.RECORD] = written
 
-    stamp = new_id()
-    for sheet_id in changed:
-        if parts.stamp(sheet_id) not in change.writes:
-            change.put(parts.stamp(sheet_id), stamp)
-    if change.event["kind"] not in _NEVER_UNDONE:
-        others = _of_situation(change)
-        if seats := _of_seats(change):
-            others["seats"] = seats
-        if sheets or others:
+    others: Record = (
+        {} if change.event["kind"] in _NEVER_UNDONE else _of_situation(change) | _of_seats(change)
+    )
+    if changed or others:
+        stamp = new_id()
+        for sheet_id in changed:
+            change.writes.setdefault(parts.stamp(sheet_id), stamp)
+        if change.event["kind"] not in _NEVER_UNDONE:
             written.update(others)
             written["stamp"] = stamp
 
 
-def _of_sheet(change: Change, sheet_id: str, sheets: SheetChange) -> SheetRecord:
-    snapshot, (before, after) = change.snapshot, sheets
+def _changed_fields(before: Sheet | None, after: Sheet | None) -> set[str] | None:
+    """None stands for all of them: the sheet is new, gone, or of another kind."""
+    if before is after:
+        return set()
+    return before.fields_unlike(after) if before and after and type(after) is type(before) else None
+
+
+def _of_sheet(change: Change, sheet_id: str, fields: set[str] | None) -> SheetRecord:
+    snapshot, (before, after) = change.snapshot, change.sheets[sheet_id]
     kind_of = snapshot.models.kind_of
     written: SheetRecord = {"id": sheet_id}
     if after:
         written["after"] = {kind_of(after): change.json_of(after)}
     if before:
-        written["before"] = {kind_of(before): _differences(before, after)}
+        written["before"] = {kind_of(before): before.model_dump(mode="json", include=fields)}
     stamp = parts.stamp(sheet_id)
     if stamp in change.writes:
         written["stampAfter"] = change.writes[stamp]
@@ -80,20 +83,8 @@ def _of_sheet(change: Change, sheet_id: str, sheets: SheetChange) -> SheetRecord
     return written
 
 
-def _differences(before: Sheet, after: Sheet | None) -> Json:
-    if type(after) is not type(before):
-        return before.as_json()
-    now = vars(after)
-    return before.model_dump(
-        mode="json",
-        include={
-            name for name, value in vars(before).items() if value is not now[name] and value != now[name]
-        },
-    )
-
-
 def _may_be_secret(change: Change, sheet: Sheet) -> bool:
-    return change.event["visibility"] != Visibility.FULL or (isinstance(sheet, Concealable) and sheet.hidden)
+    return change.event["visibility"] != Visibility.FULL or is_hidden(sheet)
 
 
 def _public(change: Change, sheet: Sheet) -> Json:
@@ -118,13 +109,13 @@ def _of_situation(change: Change) -> Record:
     return written
 
 
-def _of_seats(change: Change) -> list[SeatRecord]:
+def _of_seats(change: Change) -> Record:
     written: list[SeatRecord] = []
     for part, after in change.writes.items():
         if part.kind is not Kind.SEAT or after is None or part not in change.snapshot.read:
             continue
         before = change.snapshot.find_seat(part.id)
-        if before is None:
+        if before is None or (before.holdings, before.consents) == (after.holdings, after.consents):
             continue
         seat: SeatRecord = {
             "id": part.id,
@@ -135,8 +126,8 @@ def _of_seats(change: Change) -> list[SeatRecord]:
         }
         if seat["holdingsLost"] or seat["holdingsGained"] or seat["consentsLost"] or seat["consentsGained"]:
             written.append(seat)
-    return written
+    return {"seats": written} if written else {}
 
 
 def _missing(these: tuple[Model, ...], among: tuple[Any, ...]) -> list[Json]:
-    return [] if these is among else [each.as_json() for each in these if each not in among]
+    return [each.as_json() for each in these if each not in among]

@@ -77,16 +77,16 @@ class Layout:
             Kind.REVISION: Codec("revision", int, _digits),
             Kind.EXPIRES: Codec("expires", int, _digits),
             Kind.RENEWED: Codec("renewed", int, _digits),
-            Kind.HEADER: Codec("header", _header, _dump),
+            Kind.HEADER: Codec("header", _header, Model.as_json_text),
             Kind.SEAT_IDS: Codec("seats", _ids, orjson.dumps),
             Kind.SHEET_IDS: Codec("sheets", _ids, orjson.dumps),
-            Kind.SEAT: Codec("seat:", StoredSeat.model_validate_json, _dump),
+            Kind.SEAT: Codec("seat:", StoredSeat.model_validate_json, Model.as_json_text),
             Kind.SHEET: Codec("sheet:", self._unpack_sheet, self.pack_sheet),
             Kind.EVENT: Codec("event:", _event, orjson.dumps),
             Kind.RECEIPT: Codec("key:", bytes, bytes),
             Kind.RECORD: Codec("record:", orjson.loads, orjson.dumps),
-            Kind.SITUATION: Codec("table", Situation.model_validate_json, _dump),
-            Kind.ROSTER: Codec("roster", Roster.model_validate_json, _dump),
+            Kind.SITUATION: Codec("table", Situation.model_validate_json, Model.as_json_text),
+            Kind.ROSTER: Codec("roster", Roster.model_validate_json, Model.as_json_text),
             Kind.STANDING: Codec("standing", orjson.loads, orjson.dumps),
             Kind.STAMP: Codec("stamp:", bytes.decode, str.encode),
             Kind.UNDONE: Codec("undone:", bytes, bytes),
@@ -129,10 +129,6 @@ class Layout:
             return self.models.kinds[kind].model_validate_json(json)
         except ValidationError:
             return UnservedSheet(kind)
-
-
-def _dump(model: Model) -> bytes:
-    return model.__pydantic_serializer__.to_json(model)
 
 
 def _event(text: bytes) -> Any:

@@ -32,7 +32,7 @@ _LEVEL = 3
 def pack(text: bytes) -> bytes:
     if len(text) > MOST_BYTES:
         return text
-    packer = zlib.compressobj(_LEVEL, zdict=_DICTIONARY)
+    packer = zlib.compressobj(_LEVEL, wbits=13, memLevel=5, zdict=_DICTIONARY)
     return b"%s%d %s%s" % (HEAD, len(text), packer.compress(text), packer.flush())
 
 

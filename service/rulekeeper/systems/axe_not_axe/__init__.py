@@ -16,6 +16,7 @@ SYSTEM = System(
     rules,
     sheets=[examples.DWARF, examples.ENEMY],
     moves=moves,
+    has_due_moves=Encounters().is_choosing,
     encounters=Encounters(),
     tactics=AxeTactics,
     scene=examples.SCENE,

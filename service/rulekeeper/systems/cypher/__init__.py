@@ -30,6 +30,7 @@ SYSTEM = System(
     house_rules=HouseRules,
     sheets=[examples.CHARACTER, examples.NPC, examples.CHALLENGE],
     moves=moves,
+    has_due_moves=Fights().is_choosing,
     encounters=Fights(),
     tactics=CypherTactics,
     scene=SCENE,

@@ -23,6 +23,7 @@ SYSTEM = System(
     sheets=[examples.CHARACTER, examples.NPC],
     house_rules=core_roll.HouseRules,
     moves=listing.moves,
+    has_due_moves=lambda _: False,
     helpers=listing.helpers,
     encounters=encounters.Fight(),
     tactics=DimeTactics,

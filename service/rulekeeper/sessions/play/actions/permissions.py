@@ -5,13 +5,15 @@ from typing import Any
 
 from rulekeeper.engine import Model, Operation, Rolling, Sheet
 from rulekeeper.engine.data.marks import GmDecidesMark, GmOnlyMark, marked
-from rulekeeper.engine.data.roles import Role, names_hidden_sheet
+from rulekeeper.engine.data.roles import Role, Roles, names_hidden_sheet
 from rulekeeper.sessions import caps
 from rulekeeper.sessions.play.state.change import Change
 from rulekeeper.sessions.play.state.events import Visibility
 from rulekeeper.sessions.play.state.matches import state_for
 from rulekeeper.sessions.play.state.seats import Consent, Seat, forbidden
 from rulekeeper.sessions.play.state.snapshot import Snapshot
+
+_NEED_OWNER = (Role.ACTOR, Role.ALLY)
 
 
 def check_caller(snapshot: Snapshot, operation: Operation[Any, Any]) -> None:
@@ -46,7 +48,7 @@ def check_input(snapshot: Snapshot, operation: Operation[Any, Any], request: Mod
     """Refuse what is not a player's to decide. Returns the consents that the action will use up."""
     if snapshot.seat.is_gm:
         return []
-    used = check_roles(snapshot, operation, request)
+    used = check_roles(snapshot, operation, marked(request, Role))
     _refuse_marked(request, GmOnlyMark, "Only the GM may set {}.")
     if is_strict_for(snapshot, request):
         _refuse_gm_decisions(snapshot, operation, request)
@@ -90,16 +92,16 @@ def _refuse_marked(request: Model, mark: type, message: str) -> None:
 
 
 def check_roles(
-    snapshot: Snapshot, operation: Operation[Any, Any], request: Model, exempt: Container[str] = ()
+    snapshot: Snapshot, operation: Operation[Any, Any], roles: Roles, exempt: Container[str] = ()
 ) -> list[Consent]:
     """Refuse a sheet that the seat may not use, but for those that another has answered for or will."""
     seat, used = snapshot.seat, list[Consent]()
     if seat.is_gm:
         return used
-    for path, role, sheet in marked(request, Role):
+    for path, role, sheet in roles:
         if sheet.id is None:
             raise forbidden("A player names a sheet of the session by its id.", f"{path}.sheet")
-        if role in (Role.ACTOR, Role.ALLY) and sheet.id not in exempt and not seat.owns(sheet.id):
+        if role in _NEED_OWNER and sheet.id not in exempt and not seat.owns(sheet.id):
             if role is Role.ACTOR:
                 raise forbidden(f"This seat does not own {sheet.name}.", path)
             used.append(_consent(snapshot, operation, sheet, path))

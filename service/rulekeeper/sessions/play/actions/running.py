@@ -3,10 +3,10 @@
 from typing import Any
 
 from rulekeeper.dice import Die, GivenFaces, RolledDice
-from rulekeeper.engine import Concealable, Model, Operation, Rolling, Sheet, Table
+from rulekeeper.engine import Model, Operation, Rolling, Sheet, Table
 from rulekeeper.engine.data.marks import marked
 from rulekeeper.engine.data.models import Json
-from rulekeeper.engine.data.roles import sheets_in
+from rulekeeper.engine.data.roles import is_hidden, sheets_in
 from rulekeeper.engine.match.aftermath import rewound_for
 from rulekeeper.engine.match.progress import Progress
 from rulekeeper.engine.match.state import AskedRoll
@@ -92,8 +92,7 @@ def perform(
         if operation.creates:
             result = adopt(change, operation, request, result, table, in_secret=is_secret)
         for _, _, sheet in marked(result, Sheet):
-            if isinstance(sheet, Concealable):
-                table.conceal_if_hidden(sheet)
+            table.concealed = table.concealed or is_hidden(sheet)
         change.use_consents(consents)
         progress = Progress(state)
         progress.act(operation, request, result, turn_of=turn_of, answers=answers)

@@ -25,7 +25,7 @@ class Describer:
 
     def stands_in(self, decider: Decider) -> bool:
         """Whether the GM would make it for a player."""
-        return any(plays(seat, decider) for seat in self._seats)
+        return bool(self._seats) and any(plays(seat, decider) for seat in self._seats)
 
     def move(self, offer: Offer) -> Json:
         """A `SessionMove`, but for `success` and `hasOptions`, which take work."""

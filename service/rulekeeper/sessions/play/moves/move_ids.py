@@ -6,6 +6,7 @@ options that are already taken follow at the end.
 """
 
 import hashlib
+from functools import lru_cache
 from itertools import chain
 from textwrap import wrap
 
@@ -13,12 +14,13 @@ import orjson
 
 from rulekeeper.engine import Offer, Sheet
 from rulekeeper.engine.data.roles import names_hidden_sheet
+from rulekeeper.engine.data.secrecy import public_text
 from rulekeeper.engine.match.offers import ActionOffer
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.sessions.play.moves.offers import SeatOffers
 from rulekeeper.sessions.play.state import parts
 from rulekeeper.sessions.play.state.snapshot import Snapshot
-from rulekeeper.sessions.play.views.filter import refusal_for, sheet_for
+from rulekeeper.sessions.play.views.filter import refusal_for
 
 MOST_OPTIONS = 8
 """As many as fit an id of 100 characters."""
@@ -27,21 +29,21 @@ PATTERN = f"^[0-9a-f]{{12}}-[0-9a-f]{{20}}(-([0-9a-f]{{8}}){{1,{MOST_OPTIONS}}})
 
 class MoveIds:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+        self._text_of = Sheet.as_json_text if snapshot.seat.is_gm else public_text
         self._house_rules = orjson.dumps(snapshot.header.house_rules)
         self._digests: dict[str | None, bytes] = {}
 
     def of(self, offer: Offer) -> str:
         sheets = b"".join(map(self._digest, offer.rests_on()))
         basis = hashlib.blake2b(self._house_rules + sheets, digest_size=5).hexdigest()
-        plain = f"{_sheet_tag(offer.sheet.id or '')}-{_words_tag(offer)}{basis}"
-        return f"{plain}-{''.join(offer.option_ids)}" if offer.option_ids else plain
+        plain, taken = f"{_sheet_tag(offer.sheet.id or '')}-{_words_tag(offer)}{basis}", offer.option_ids
+        return f"{plain}-{''.join(taken)}" if taken else plain
 
     def _digest(self, sheet: Sheet) -> bytes:
-        if sheet.id not in self._digests:
-            visible = sheet_for(self._snapshot.seat, self._snapshot.models, sheet)
-            self._digests[sheet.id] = hashlib.blake2b(orjson.dumps(visible), digest_size=16).digest()
-        return self._digests[sheet.id]
+        digest = self._digests.get(sheet.id)
+        if digest is None:
+            digest = self._digests[sheet.id] = hashlib.blake2b(self._text_of(sheet), digest_size=16).digest()
+        return digest
 
 
 def find_move(snapshot: Snapshot, move_id: str, options: tuple[str, ...]) -> Offer:
@@ -81,6 +83,7 @@ def _stale() -> Refusal:
     return Refusal(ErrorCode.REVISION_CONFLICT, message, "moveId")
 
 
+@lru_cache(maxsize=1024)
 def _sheet_tag(sheet_id: str) -> str:
     return hashlib.blake2b(sheet_id.encode(), digest_size=6).hexdigest()
 

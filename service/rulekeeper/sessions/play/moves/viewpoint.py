@@ -19,36 +19,38 @@ def plays(seat: Seat, decider: Decider) -> bool:
 
 def served_operation(action: ActionOffer) -> Operation[Any, Any]:
     """A game names its actions as it declared them, before they were given its id."""
-    operation = action.operation
+    operation = action.move.operation
     return operation if operation.system else action.state.system.operation_named(operation.name)
 
 
 def consents_for(snapshot: Snapshot, action: ActionOffer) -> list[Consent]:
     """Those that a move uses up. Whoever asked for a roll has answered for the sheets that it names."""
-    exempt = {*(action.answers.named if action.answers else ())}
+    exempt = action.answers.named if action.answers else ()
     if asked := action.asked_sheet:
-        exempt.add(asked.id or "")
-    return permissions.check_roles(snapshot, served_operation(action), action.request, exempt)
+        exempt += (asked.id or "",)
+    return permissions.check_roles(
+        snapshot, served_operation(action), action.roles_in(action.request), exempt
+    )
 
 
 class SeatViewpoint(Viewpoint):
     def __init__(self, snapshot: Snapshot, budget: Budget) -> None:
         super().__init__(budget)
         self._snapshot, self._seat = snapshot, snapshot.seat
-        self.sees_hidden = snapshot.seat.is_gm
+        self.sees_hidden = self._is_gm = snapshot.seat.is_gm
 
     def decides(self, decider: Decider) -> bool:
-        return self._seat.is_gm or plays(self._seat, decider)
+        return self._is_gm or plays(self._seat, decider)
 
     def parts_in(self, sheet: Sheet) -> tuple[str, ...]:
-        if self._seat.is_gm or not (parts := sheet.parts()):
+        if self._is_gm or not (parts := sheet.parts()):
             return ()
         return tuple(part for part in parts if self._seat.owns(sheet.id, part))
 
     def check(self, action: ActionOffer) -> None:
         snapshot = self._snapshot
         consents_for(snapshot, action)
-        if action.asked_sheet and not action.answers:
+        if not action.answers and action.asked_sheet:
             require_room(snapshot.situation.requests, self._seat.id, 1 + len(action.move.also_asks))
-        elif action.operation.creates:
+        elif action.move.operation.creates:
             permissions.check_room_for_sheet(snapshot)

@@ -87,7 +87,10 @@ def standing_after(change: Change) -> Json:
 
 
 def standing_among(change: Change, sheets: list[Sheet]) -> Json:
-    states, encounter = states_of(change, sheets), change.situation.encounter
+    encounter, system_of = change.situation.encounter, change.snapshot.models.system_of
+    if not (encounter or change.situation.requests):
+        sheets = [sheet for sheet in sheets if system_of(sheet).has_due_moves(sheet)]
+    states = states_of(change, sheets)
     standing: Json = {"waitingFor": waiting_for(change, waits_among(change, states, sheets))}
     if encounter and encounter.system in states:
         standing["encounter"] = round_json(states[encounter.system].round)

@@ -1,9 +1,10 @@
 """The models that depend on the games. Where a value has one of many types, its key says which."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, Literal
 
+import orjson
 from pydantic import AfterValidator, Field
 from pydantic.alias_generators import to_snake
 from pydantic_core import PydanticCustomError
@@ -338,13 +339,18 @@ class SessionModels:
     def house_rules_of(self, system: System, chosen: Mapping[str, Json]) -> Model | None:
         """Those in force for a game, if it has any."""
         kind = system.house_rules
-        return kind.model_validate(chosen.get(system.wire_name(), {})) if kind else None
+        return _house_rules(kind, orjson.dumps(chosen.get(system.wire_name(), {}))) if kind else None
 
     def system_of(self, sheet: Sheet) -> System:
         return self._system_of[type(sheet)]
 
     def kind_of(self, sheet: Sheet) -> str:
         return self._kind_of[type(sheet)]
+
+
+@lru_cache(maxsize=256)
+def _house_rules(kind: type[Model], text: bytes) -> Model:
+    return kind.model_validate_json(text)
 
 
 def sheet_in(any_sheet: Model) -> tuple[str, Sheet]:

@@ -86,10 +86,10 @@ class Seat(Model):
 
     def owns(self, sheet_id: str | None, part: str | None = None) -> bool:
         """Whether it owns the whole sheet, or else the named part."""
-        return self.is_gm or any(
-            held.sheet_id == sheet_id and (held.part is None or (part and fold(held.part) == fold(part)))
-            for held in self.holdings
-        )
+        for held in self.holdings:
+            if held.sheet_id == sheet_id and (held.part is None or (part and fold(held.part) == fold(part))):
+                return True
+        return self.is_gm
 
 
 class StoredInvite(Model):

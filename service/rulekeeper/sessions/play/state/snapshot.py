@@ -34,6 +34,7 @@ class Snapshot:
 
     __slots__ = (
         "_loaded",
+        "_situation",
         "_upgraded",
         "caller",
         "context",
@@ -56,6 +57,7 @@ class Snapshot:
             raise Refusal(ErrorCode.UNAUTHENTICATED, message)
         self._loaded = loaded
         self._upgraded: dict[Part[Any], Any] | None = None
+        self._situation: Situation | None = None
         self.models, self.context, self.now, self.seat = models, context, now, seat
         self.caller = seat
         """It differs from `seat`, which acts, only in automatic play."""
@@ -72,10 +74,11 @@ class Snapshot:
 
     def get(self, part: Part[T]) -> T | None:
         """The part, or None if the session has none such."""
-        if part not in self._loaded:
-            raise NotLoaded([part])
+        try:
+            value: T | None = self._loaded[part]
+        except KeyError:
+            raise NotLoaded([part]) from None
         self.read.add(part)
-        value: T | None = self._loaded[part]
         if self.header.version < FORMAT and part.kind in (Kind.SHEET, Kind.ROSTER):
             value = self.upgraded().get(part, value)
         return value
@@ -124,7 +127,9 @@ class Snapshot:
 
     @property
     def situation(self) -> Situation:
-        return self.get(parts.SITUATION) or EMPTY_SITUATION
+        if self._situation is None:
+            self._situation = self.get(parts.SITUATION) or EMPTY_SITUATION
+        return self._situation
 
     def sheets(self, sheet_ids: Iterable[str]) -> dict[str, Sheet]:
         """Those of these sheets that the session holds, by id."""

@@ -28,10 +28,7 @@ class Backend:
         self._idle: list[AbstractConnection] = []
         self._batch: Batch | None = None
         self._client = self._client_for(RedisAddress.of(url))
-
-    @property
-    def is_cluster(self) -> bool:
-        return isinstance(self._client, RedisCluster)
+        self.is_cluster = isinstance(self._client, RedisCluster)
 
     def _client_for(self, address: RedisAddress) -> Redis | RedisCluster:
         options = {
@@ -65,7 +62,7 @@ class Backend:
 
         `then` follows a script on the same connection, and the reply is then the pair of theirs.
         """
-        if isinstance(self._client, RedisCluster):
+        if type(self._client) is RedisCluster:
             if then:
                 return await _send_pair(self._client, command, then)
             return await self._client.execute_command(*command)

@@ -32,7 +32,8 @@ from rulekeeper.systems.cypher.rolls.attempts import (
     condition_modifiers,
     payable,
     prepare,
-    roll_attempt,
+    remember_roll,
+    roll_die,
 )
 from rulekeeper.systems.cypher.rolls.costs import SILENT
 from rulekeeper.systems.cypher.rolls.effects import TaskResult, apply_hit, apply_roll, conclude_roll
@@ -89,11 +90,11 @@ class AttackInput(Attempt):
     def means(self) -> Weapon | Ability:
         """What the attack is made with."""
         if self.weapon:
-            weapons = (*self.character.weapons, UNARMED)
+            name, weapons = self.weapon, (*self.character.weapons, UNARMED)
             for weapon in weapons:
-                if weapon.name == self.weapon:  # As every move spells it, which needs no folding.
+                if weapon.name == name:  # As every move spells it, which needs no folding.
                     return weapon
-            return find(weapons, self.weapon, what="weapon", rule=rules.ATTACK, field="weapon", public=True)
+            return find(weapons, name, what="weapon", rule=rules.ATTACK, field="weapon", public=True)
         return next((ability for ability in self.used_abilities() if ability.damage is not None), UNARMED)
 
     def effort_pool(self) -> Stat:
@@ -259,8 +260,8 @@ def attack(table: Table, request: AttackInput) -> AttackResult:
     warnings = prepared.warnings
     if means is UNARMED and not request.weapon and (request.ability or request.abilities):
         warnings += ("The attack is unarmed: it names no weapon, and no ability that has `damage`.",)
-    strike = _strike(table, request, means)
-    roll = roll_attempt(table, request, prepared, RollKind.ATTACK, strike=strike)
+    die, strike = roll_die(table, request, prepared), _strike(table, request, means)
+    roll = remember_roll(table, request, prepared, die, RollKind.ATTACK, strike=strike)
     character, effects = apply_roll(table, request.character, prepared, roll)
     rolled = effects.rolled
     npc, damage = apply_hit(table, request.npc, roll, strike, rolled["outcome"])

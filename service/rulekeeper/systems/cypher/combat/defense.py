@@ -21,7 +21,8 @@ from rulekeeper.systems.cypher.rolls.attempts import (
     condition_modifiers,
     payable,
     prepare,
-    roll_attempt,
+    remember_roll,
+    roll_die,
 )
 from rulekeeper.systems.cypher.rolls.effects import Effects, TaskResult, apply_roll, conclude_roll
 from rulekeeper.systems.cypher.rolls.purposes import Purpose
@@ -128,10 +129,11 @@ def defend(table: Table, request: DefendInput) -> DefendResult:
     harm = npc.harm(attack).but(
         damage=request.damage, pool=request.damage_pool, ignores_armor=request.ignores_armor
     )
-    roll = roll_attempt(
+    roll = remember_roll(
         table,
         request,
         prepared,
+        roll_die(table, request, prepared),
         RollKind.DEFENSE,
         blow=harm.against(before),
         second_defense=second_defense_after(npc, attack, before),
@@ -208,7 +210,8 @@ def defend_again(table: Table, request: DefendAgainInput) -> DefendAgainResult:
     pending = request.pending
     table.conceal_if_hidden(pending)
     prepared = prepare(table, request)
-    roll = roll_attempt(table, request, prepared, RollKind.DEFENSE, blow=pending.blow)
+    die = roll_die(table, request, prepared)
+    roll = remember_roll(table, request, prepared, die, RollKind.DEFENSE, blow=pending.blow)
     before = request.character.but(pending_defenses=request.character.pending_defenses[1:])
     character, effects = apply_roll(table, before, prepared, roll)
     _conclude(table, f"defends again against {pending.npc_name}", effects, before, character)

@@ -23,7 +23,8 @@ from rulekeeper.systems.cypher.rolls.attempts import (
     Obstacle,
     payable,
     prepare,
-    roll_attempt,
+    remember_roll,
+    roll_die,
 )
 from rulekeeper.systems.cypher.rolls.effects import TaskResult, apply_roll, conclude_roll
 from rulekeeper.systems.cypher.rolls.variants import roll_variants
@@ -110,7 +111,7 @@ ROLL_INITIATIVE = "Roll initiative"
 def initiative(table: Table, request: InitiativeInput) -> InitiativeResult:
     """Join a fight. Faces: a d20, if one is needed or an NPC is hidden."""
     before, prepared = request.character, prepare(table, request)
-    roll = roll_attempt(table, request, prepared, RollKind.INITIATIVE)
+    roll = remember_roll(table, request, prepared, roll_die(table, request, prepared), RollKind.INITIATIVE)
     character, effects = apply_roll(table, before, prepared, roll)
     first = effects.rolled["success"]
     conclude_roll(table, f"acts {'before' if first else 'after'} the NPCs", effects, before, character)

@@ -49,6 +49,8 @@ class Obstacle(NamedTuple):
 
 def condition_modifiers(bearer: Character | Npc, sign: int) -> list[Modifier]:
     """The sign is 1 for the one who rolls, and -1 for the NPC that the roll is against."""
+    if not bearer.conditions:
+        return []
     return [
         Modifier(sign * each.hinders, rules.CONDITIONS, f"{bearer.name} is {each.name}")
         for each in bearer.conditions
@@ -104,12 +106,18 @@ class Attempt(Circumstances):
 
     def used_abilities(self) -> list[Ability]:
         """Each counts once, however often it is named."""
+        if not (self.ability or self.abilities):
+            return []
         used = [find_ability(self.character, self.ability)] if self.ability else []
         for index, name in enumerate(self.abilities):
             ability = find_ability(self.character, name, f"abilities[{index}]")
             if ability not in used:
                 used.append(ability)
         return used
+
+    @property
+    def is_free(self) -> bool:
+        return not (self.paid_effort or self.ability or self.abilities)
 
     def spending(self) -> Spending:
         return Spending(
@@ -138,6 +146,8 @@ def names_on_sheet(attempt: Attempt) -> None:
 
 
 def payable(attempt: Attempt) -> None:
+    if attempt.is_free:
+        return
     spending = attempt.spending()
     field = "ability" if spending.abilities and not attempt.effort else "effort"
     require_payable(attempt.character, spending.cost(), field)
@@ -166,12 +176,13 @@ class PreparedRoll(NamedTuple):
 
 def prepare(narrator: Narrator, attempt: Attempt) -> PreparedRoll:
     """Work out the final difficulty and the cost."""
-    obstacle, spending, cypher = attempt.obstacle(narrator), attempt.spending(), _cypher(attempt)
+    obstacle, spending = attempt.obstacle(narrator), None if attempt.is_free else attempt.spending()
+    cypher = find_cypher(attempt.character, attempt.cypher) if attempt.cypher else None
     gear_steps = _gear_steps(narrator, _gear(attempt, cypher)) if cypher or attempt.equipment else 0
     warnings: list[str] = []
     skills = _skill_levels(narrator, attempt, warnings)
     modifiers = [*obstacle.modifiers, *attempt.modifiers(skills, gear_steps, warnings)]
-    for ability in spending.abilities:
+    for ability in spending.abilities if spending else ():
         if ability.eases:
             modifiers.append(Modifier(-ability.eases, rules.STEPS, ability.name))
     modifiers += condition_modifiers(attempt.character, 1)
@@ -182,7 +193,8 @@ def prepare(narrator: Narrator, attempt: Attempt) -> PreparedRoll:
     spare = 0
     if not (difficulty.value or obstacle.hidden or obstacle.difficulty is None):
         spare = -obstacle.difficulty - sum(each.amount for each in modifiers)
-    return PreparedRoll(difficulty, spending.cost(narrator), cypher, tuple(warnings), obstacle.hidden, spare)
+    cost = spending.cost(narrator) if spending else {}
+    return PreparedRoll(difficulty, cost, cypher, tuple(warnings), obstacle.hidden, spare)
 
 
 def find_cypher(character: Character, name: str) -> Cypher:
@@ -200,10 +212,6 @@ def _skill(character: Character, name: str, field: str) -> Skill | None:
     if is_temporary and all(fold(skill.name) != wanted for skill in character.skills):
         return None
     return find(character.skills, name, what="skill", rule=rules.SKILLS, field=field, public=True)
-
-
-def _cypher(attempt: Attempt) -> Cypher | None:
-    return find_cypher(attempt.character, attempt.cypher) if attempt.cypher else None
 
 
 def _gear(attempt: Attempt, cypher: Cypher | None) -> list[Item | Cypher]:
@@ -238,9 +246,9 @@ def _skill_levels(narrator: Narrator, attempt: Attempt, warnings: list[str]) -> 
         elif settings:
             warnings.append(f"The temporary skill {name} holds only in {' or '.join(settings)}.")
             narrator.note(rules.TEMPORARY_SKILL, warnings[-1], public=True)
-    if SkillLevel.INABILITY not in levels:
+    if (inability := SkillLevel.INABILITY) not in levels:
         for skill in character.skills:
-            if skill.level is SkillLevel.INABILITY and attempt.purpose().always_hindered_by(skill):
+            if skill.level is inability and attempt.purpose().always_hindered_by(skill):
                 levels.append(skill.level)
                 narrator.tell(rules.SKILLS, "{} applies: {}.", skill.name, skill.level.label, public=True)
     return levels
@@ -258,6 +266,8 @@ def _require_plainly_admitted(attempt: Attempt) -> None:
 
 def _is_wasteful(attempt: Attempt, prepared: PreparedRoll) -> bool:
     """Whether it spends Effort, a cypher or an ability's cost on steps that players can see do nothing."""
+    if attempt.is_free and not prepared.cypher:
+        return False
     bought = [1] if attempt.effort else []
     if (cypher := prepared.cypher) and cypher.eases:
         other_assets = attempt.assets + sum(each.eases for each in _gear(attempt, None))
@@ -269,10 +279,22 @@ def _is_wasteful(attempt: Attempt, prepared: PreparedRoll) -> bool:
     return any(hopeless or steps <= prepared.spare_steps for steps in bought)
 
 
-def roll_attempt(
+def roll_die(table: Table, attempt: Attempt, prepared: PreparedRoll) -> int | None:
+    """The d20, if one is needed. A move is tried as far as this."""
+    if table.strict:
+        _require_plainly_admitted(attempt)
+    if preview := table.preview:
+        preview.cost = points_text(prepared.known_cost) if prepared.cost else ""
+        preview.is_wasted = _is_wasteful(attempt, prepared)
+        preview.rolls(roll_succeeds, prepared.difficulty, attempt.ruleset)
+    return roll_d20(table, prepared.difficulty, attempt.ruleset, hidden=prepared.hidden)
+
+
+def remember_roll(
     table: Table,
     attempt: Attempt,
     prepared: PreparedRoll,
+    die: int | None,
     kind: RollKind,
     *,
     strike: Strike | None = None,
@@ -281,19 +303,13 @@ def roll_attempt(
     attacker_id: str | None = None,
 ) -> LastRoll:
     character = attempt.character
-    if table.strict:
-        _require_plainly_admitted(attempt)
-    if preview := table.preview:
-        preview.cost = points_text(prepared.known_cost)
-        preview.is_wasted = _is_wasteful(attempt, prepared)
-        preview.rolls(roll_succeeds, prepared.difficulty, attempt.ruleset)
     if prepared.hidden:
         table.note(rules.HIDDEN_DIFFICULTY, "The GM keeps the difficulty hidden.", public=True)
     return table.remember(
         LastRoll,
         kind=kind,
         ruleset=attempt.ruleset,
-        roll=roll_d20(table, prepared.difficulty, attempt.ruleset, hidden=prepared.hidden),
+        roll=die,
         final_difficulty=prepared.difficulty.value,
         net_steps=prepared.difficulty.net_steps,
         pools_before=character.points,

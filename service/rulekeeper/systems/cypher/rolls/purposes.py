@@ -13,16 +13,10 @@ Aid = Skill | Ability | Item | Cypher
 _FILLER = frozenset({"all", "any", "task", "roll", "action"})
 
 
-@lru_cache(maxsize=4096)
 def _words(name: str) -> str:
     """The telling words of a name, singular and between spaces, so that `in` matches whole words."""
     words = (word.removesuffix("s") for word in re.findall(r"\w+", fold(name).replace("defence", "defense")))
     return f" {' '.join(word for word in words if word not in _FILLER) or fold(name)} "
-
-
-@lru_cache(maxsize=1024)
-def _words_of_each(*names: str) -> frozenset[str]:
-    return frozenset(map(_words, names))
 
 
 class Purpose(NamedTuple):
@@ -41,10 +35,12 @@ class Purpose(NamedTuple):
     def admits(self, aid: Aid) -> bool:
         return not aid.applies_to or self.use in aid.applies_to
 
+    @lru_cache(maxsize=4096)  # noqa: B019 - a purpose is a small value
     def is_called(self, name: str) -> bool:
         """Whether a skill of this name covers the roll whatever the circumstances."""
-        return _words(name) in _words_of_each(self.general_name, *self.names)
+        return _words(name) in map(_words, (self.general_name, *self.names))
 
+    @lru_cache(maxsize=4096)  # noqa: B019
     def is_named_in(self, name: str) -> bool:
         """As a Speed defense is in "Speed defense without shield". A challenge's name may be the longer."""
         words = _words(name)

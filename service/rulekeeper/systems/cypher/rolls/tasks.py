@@ -24,7 +24,8 @@ from rulekeeper.systems.cypher.rolls.attempts import (
     names_on_sheet,
     payable,
     prepare,
-    roll_attempt,
+    remember_roll,
+    roll_die,
     within_effort,
 )
 from rulekeeper.systems.cypher.rolls.costs import shortfall
@@ -119,7 +120,7 @@ def describe_task(request: TaskInput) -> str:
 def task(table: Table, request: TaskInput) -> TaskResult:
     """Attempt a task, and pay for it. Faces: a d20, if one is needed or the difficulty is hidden."""
     prepared = prepare(table, request)
-    roll = roll_attempt(table, request, prepared, RollKind.TASK)
+    roll = remember_roll(table, request, prepared, roll_die(table, request, prepared), RollKind.TASK)
     character, effects = apply_roll(table, request.character, prepared, roll)
     what = f"attempts {request.challenge.name if request.challenge else 'a task'}"
     conclude_roll(table, what, effects, request.character, character)
