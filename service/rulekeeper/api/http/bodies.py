@@ -15,7 +15,7 @@ from rulekeeper.limits import BODY_BYTES, Limit
 HEAD_BYTES = Limit("headBytes", 64 * 1024, "bytes in the URL and headers of a request")
 JSON_DEPTH = Limit("jsonDepth", 32, "levels of nesting in JSON")
 
-_COSTLY_BYTES = 32 * 1024
+COSTLY_BYTES = 32 * 1024
 _COMPRESSIONS = (b"gzip", b"deflate", b"br", b"zstd")
 _GZIP_START = b"\x1f\x8b"
 
@@ -31,10 +31,10 @@ async def read_body(request: HttpRequest, limit: Limit = BODY_BYTES, shares: Sha
         if message["type"] == "http.disconnect":
             raise Refusal(ErrorCode.INVALID_INPUT, "The body was cut short.")
         piece: bytes = message.get("body", b"")
-        if len(piece) == size <= _COSTLY_BYTES and piece.startswith(b"{") and not message.get("more_body"):
+        if len(piece) == size <= COSTLY_BYTES and piece.startswith(b"{") and not message.get("more_body"):
             return piece  # Small, whole and plain, as nearly all are.
         written = body.write(piece)
-        if _COSTLY_BYTES < body.tell() <= _COSTLY_BYTES + written:
+        if COSTLY_BYTES < body.tell() <= COSTLY_BYTES + written:
             caller.usage.admit_costly_work()
         if shares and body.tell() > BODY_BYTES.value:
             caller.held.enter_context(shares.holding(caller.client.name, written))
@@ -71,8 +71,7 @@ def decode_json(text: bytes, what: str = "The body") -> Any:
             raise Refusal(ErrorCode.INVALID_INPUT, f"{what} is not JSON: it is not text in UTF-8.") from None
         message = f"{what} is not JSON: {error.msg} at line {error.lineno}, column {error.colno}."
         raise Refusal(ErrorCode.INVALID_INPUT, message, position=error.pos) from None
-    # An empty list can only be the last level, and a sheet has many.
-    if text.count(b"{") + text.count(b"[") - text.count(b"[]") >= JSON_DEPTH.value:
+    if text.count(b"{") + text.count(b"[") > JSON_DEPTH.value:
         _check_depth(data)
     return data
 

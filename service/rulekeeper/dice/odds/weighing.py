@@ -1,11 +1,11 @@
 """Dice that give every possible answer in turn, each with its exact weight."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import groupby
 from math import prod
 from typing import TypeVar
 
@@ -56,8 +56,10 @@ def _total(pool: Sequence[int]) -> Answers:
 
 
 def _bands(thresholds: Sequence[int], pool: Sequence[int]) -> Answers:
-    by_band = groupby(_total(pool), key=lambda answer: sum(answer[0] >= each for each in thresholds))
-    return [(reached, sum(ways for _, ways in totals)) for reached, totals in by_band]
+    ascending, by_band = sorted(thresholds), defaultdict[int, int](int)
+    for total, ways in _total(pool):
+        by_band[bisect_right(ascending, total)] += ways
+    return list(by_band.items())
 
 
 def _counts(faces: Container[int], pool: Sequence[int]) -> Answers:

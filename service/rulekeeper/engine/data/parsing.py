@@ -34,8 +34,11 @@ _PLAIN_MESSAGES = {
 def parse(model: type[M], data: Any, stored: Mapping[str, Sheet] | None = None) -> M:
     """Read decoded JSON strictly, except that null means absent and 3.0 means 3.
 
-    `stored` holds the sheets that roles may name by id, and is None outside a session.
+    `stored` holds the sheets that roles may name by id, and is None outside a session. What has been read
+    already is passed on.
     """
+    if type(data) is model:
+        return data
     text = orjson.dumps(data)
     while True:
         try:
@@ -55,6 +58,15 @@ def parse(model: type[M], data: Any, stored: Mapping[str, Sheet] | None = None) 
         if not [error for error in errors if _mend(data, error["loc"], error["type"])]:
             raise Refusal.of_all([_explain(model, data, error) for error in _causes(errors[:MOST_ERRORS])])
         text = orjson.dumps(data)
+
+
+def parse_if_clean(model: type[M], text: bytes) -> M | None:
+    """Read JSON text in one pass, outside a session. None if it needs `parse` to mend it or to explain."""
+    try:
+        parsed: M = model.__pydantic_validator__.validate_json(text, strict=True, by_name=False)
+    except ValidationError:
+        return None
+    return parsed
 
 
 def restore_nulls(model: type[Model], data: Any) -> None:

@@ -53,8 +53,9 @@ class Listing:
         if current and sheet.id in current.to_roll:
             # Initiative is against the whole fight, whatever is in view.
             for move in current.rules.initiative_moves(sheet, state.position_of(sheet)):
-                yield from self._offer(sheet, move, due=True, occasion=self._turn_name(sheet))
-        yield from self._declared(sheet)
+                if offer := self._offer(sheet, move, True, self._turn_name(sheet)):
+                    yield offer
+        yield from filter(None, self._declared(sheet))
 
     def endings(self, sheet: Sheet) -> Iterator[Offer]:
         """The moves that end a sheet's turn or a request to it. With the first fighter, the encounter."""
@@ -92,29 +93,28 @@ class Listing:
         waited_for = set()
         for move in takewhile(_is_due, self._moves(sheet)) if state.system.has_due_moves(sheet) else ():
             decider = _decider(sheet, move)
-            if decider[1:] not in waited_for and self._action(decider, move, Viewpoint()).is_listed():
+            if decider[1:] not in waited_for and ActionOffer(state, decider, move, Viewpoint()).is_listed():
                 waited_for.add(decider[1:])
                 who = move.parts[0] if len(move.parts) == 1 else sheet.name
                 yield Wait(decider, f"A decision for {who}.")
 
-    def _declared(self, sheet: Sheet) -> Iterator[Offer]:
+    def _declared(self, sheet: Sheet) -> Iterator[Offer | None]:
         """Those that its game declares. In an encounter, one that takes a turn waits for that turn."""
         state, later = self._state, []
         own_turn = self._turn_name(sheet) if state.may_act(sheet.id) else None
         for move in self._moves(sheet):
             taker = sheet if move.takes_turn else move.operation.turn_taker(move.request)
             if own_turn and taker is sheet:
-                yield from self._offer(sheet, move, due=True, occasion=own_turn, turn_of=sheet.id)
+                yield self._offer(sheet, move, True, own_turn, sheet.id)
             elif taker is not None and state.fights(taker.id):
                 if state.may_act(taker.id):
-                    occasion = self._turn_name(taker)
-                    yield from self._offer(sheet, move, due=True, occasion=occasion, turn_of=taker.id)
+                    yield self._offer(sheet, move, True, self._turn_name(taker), taker.id)
             elif own_turn and not move.due:
                 later.append(move)
             else:
-                yield from self._offer(sheet, move, due=move.due)
+                yield self._offer(sheet, move, move.due)
         for move in later:
-            yield from self._offer(sheet, move, due=False)
+            yield self._offer(sheet, move, False)
 
     def _moves(self, sheet: Sheet) -> Iterator[Move[Any]]:
         moves, budget = self._state.system.moves, self._viewpoint.budget
@@ -123,28 +123,21 @@ class Listing:
             yield move
 
     def _offer(
-        self, sheet: Sheet, move: Move[Any], *, due: bool, occasion: str = "", turn_of: str | None = None
-    ) -> Iterator[Offer]:
+        self, sheet: Sheet, move: Move[Any], due: bool, occasion: str = "", turn_of: str | None = None
+    ) -> Offer | None:
+        """None if it is not the viewpoint's to decide."""
         decider = _decider(sheet, move)
-        if self._viewpoint.decides(decider):
-            offer = self._action(decider, move, self._viewpoint)
-            offer.due, offer.occasion, offer.turn_of = due, occasion, turn_of
-            yield offer
-
-    def _action(self, decider: Decider, move: Move[Any], viewpoint: Viewpoint) -> ActionOffer:
-        text, group = move.text, move.group or move.text
-        return ActionOffer(
-            self._state, OfferKind.ACTION, decider, text, group, True, move=move, viewpoint=viewpoint
-        )
+        if not self._viewpoint.decides(decider):
+            return None
+        return ActionOffer(self._state, decider, move, self._viewpoint, due, occasion, turn_of)
 
     def _answer(self, sheet: Sheet, asked: AskedRoll, viewpoint: Viewpoint) -> ActionOffer | None:
         if not (asked.operation and viewpoint.decides(Decider(sheet))):
             return None
         if (request := asked.request(self._state.sheets)) is None:
             return None
-        offer = self._action(Decider(sheet), Move(asked.operation, request, asked.text), viewpoint)
-        offer.occasion, offer.answers, offer.turn_of = f"request {asked.id}", asked, asked.turn_of
-        return offer
+        move, occasion = Move(asked.operation, request, asked.text), f"request {asked.id}"
+        return ActionOffer(self._state, Decider(sheet), move, viewpoint, True, occasion, asked.turn_of, asked)
 
     def _is_stuck(self, sheet: Sheet, asked: AskedRoll) -> bool:
         """Whether a roll can no longer be made, so that play waits for the GM to withdraw it."""

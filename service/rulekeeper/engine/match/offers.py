@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cache
@@ -17,7 +17,7 @@ from rulekeeper.engine.match.options import Mix, Options
 from rulekeeper.engine.match.state import AskedRoll, State
 from rulekeeper.engine.rules.moves import Move, Position, with_house_rules
 from rulekeeper.engine.rules.odds import RUN_COST
-from rulekeeper.engine.rules.operations import Operation, require_distinct_sheets
+from rulekeeper.engine.rules.operations import require_distinct_sheets
 from rulekeeper.engine.rules.trials import Trial, Verdicts
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.limits import Budget
@@ -161,21 +161,31 @@ class Offer:
         return self
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class ActionOffer(Offer):
     """A move that runs one of the game's actions, or asks another to. Nothing is worked out until asked."""
 
-    move: Move[Any]
-    viewpoint: Viewpoint
-    turn_of: str | None = None
+    kind = OfferKind.ACTION
     _options: Options | None = None
     _mix: Mix | None = None
-    _tried: Trial | Refusal | None = field(default=None, init=False)
-    _roles: tuple[Model, Roles] | None = field(default=None, init=False)
+    _tried: Trial | Refusal | None = None
+    _roles: tuple[Model, Roles] | None = None
 
-    @property
-    def operation(self) -> Operation[Any, Any]:
-        return self.move.operation
+    def __init__(
+        self,
+        state: State,
+        decider: Decider,
+        move: Move[Any],
+        viewpoint: Viewpoint,
+        due: bool = True,
+        occasion: str = "",
+        turn_of: str | None = None,
+        answers: AskedRoll | None = None,
+    ) -> None:
+        self.state, self.decider, self.move, self.viewpoint = state, decider, move, viewpoint
+        self.due, self.occasion, self.turn_of, self.answers = due, occasion, turn_of, answers
+        self.operation, self.title, self.group = move.operation, move.text, move.group or move.text
+        self.is_reply = answers is not None and answers.is_reply
+        """Whether it is the second party's answer to a roll."""
 
     def roles_in(self, request: Model) -> Roles:
         """Of one of its requests. A list asks this many times over, and mostly of the same one."""
@@ -223,16 +233,11 @@ class ActionOffer(Offer):
         return [self.decider.sheet] + [sheet for one in requests for _, _, sheet in self.roles_in(one)]
 
     @property
-    def is_reply(self) -> bool:
-        """Whether it is the second party's answer to a roll."""
-        return self.answers is not None and self.answers.is_reply
-
-    @property
     def asked_sheet(self) -> Sheet | None:
         """If it is not rolled yet, the sheet whose holder it goes to next."""
         if self.move.asks:
             return actor_in(self.request)
-        return self._second_party(self.request) if self.move.operation.reply and not self.is_reply else None
+        return self._second_party(self.request) if self.operation.reply and not self.is_reply else None
 
     def rolls_to_ask(self) -> list[AskedRoll]:
         """Those that making it opens. With none, making it runs the action."""
@@ -284,9 +289,8 @@ class ActionOffer(Offer):
     def admitted(self) -> tuple[State, Model]:
         """The state on which it is made, and its request there. Raises any refusal but its own rule's."""
         self.viewpoint.check(self)
-        operation = self.move.operation
-        state, request = rewound_for(self.state, operation, self.request)
-        state.check(operation, request)
+        state, request = rewound_for(self.state, self.operation, self.request)
+        state.check(self.operation, request)
         if self.answers:
             require_distinct_sheets(request)  # An imported request may name one twice.
         if state.requests and not self.answers and self._repeats_one_of(state.requests):
@@ -338,21 +342,10 @@ class ActionOffer(Offer):
         return other
 
     def _with(self, mix: Mix) -> "ActionOffer":
-        return ActionOffer(
-            self.state,
-            self.kind,
-            self.decider,
-            self.title,
-            self.group,
-            self.due,
-            self.occasion,
-            self.answers,
-            move=self.move,
-            viewpoint=self.viewpoint,
-            turn_of=self.turn_of,
-            _options=self._options,
-            _mix=mix if mix.taken else None,
-        )
+        terms = self.due, self.occasion, self.turn_of, self.answers
+        other = ActionOffer(self.state, self.decider, self.move, self.viewpoint, *terms)
+        other._options, other._mix = self._options, mix if mix.taken else None
+        return other
 
     @property
     def _all_options(self) -> Options:
@@ -402,7 +395,7 @@ class ActionOffer(Offer):
         _, request = self.admitted()
         for further in self._further_requests() if self.move.also_asks else ():
             Trial(self.operation, further)
-        return Trial(self.move.operation, request, self.viewpoint.parts_in(self.decider.sheet), self.is_reply)
+        return Trial(self.operation, request, self.viewpoint.parts_in(self.decider.sheet), self.is_reply)
 
     def _repeats_one_of(self, waiting: Sequence[AskedRoll]) -> bool:
         """Whether it would ask for a roll that is waited for already, or for one that reads the same."""

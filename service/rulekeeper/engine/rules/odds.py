@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rulekeeper.dice.odds.weighing import WeighedDice
-from rulekeeper.engine.data.models import Model
+from rulekeeper.engine.data.models import Json, Model
 from rulekeeper.engine.rules.table import Table
 
 RUN_COST = 40
@@ -41,7 +41,12 @@ class Chance(Model):
 
     @staticmethod
     def of(chance: Fraction | int) -> "Chance":
-        return Chance(fraction=f"{chance.numerator}/{chance.denominator}", probability=float(chance))
+        return Chance(**chance_json(chance))
+
+
+def chance_json(chance: Fraction | int) -> Json:
+    ways, out_of = chance.as_integer_ratio()
+    return {"fraction": f"{ways}/{out_of}", "probability": ways / out_of}
 
 
 class OutcomeChance(Model):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from enum import auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
@@ -82,11 +82,7 @@ class Points(Model):
 
     @staticmethod
     def of(points: Mapping[Stat, int]) -> "Points":
-        return Points(
-            might=points.get(MIGHT, 0),
-            speed=points.get(SPEED, 0),
-            intellect=points.get(INTELLECT, 0),
-        )
+        return points_of(points.get(MIGHT, 0), points.get(SPEED, 0), points.get(INTELLECT, 0))
 
     def by_stat(self) -> dict[Stat, int]:
         return {MIGHT: self.might, SPEED: self.speed, INTELLECT: self.intellect}
@@ -94,6 +90,12 @@ class Points(Model):
     @property
     def total(self) -> int:
         return self.might + self.speed + self.intellect
+
+
+@lru_cache(maxsize=4096)
+def points_of(might: int, speed: int, intellect: int) -> Points:
+    """Every roll remembers two of these, and few differ."""
+    return Points(might=might, speed=speed, intellect=intellect)
 
 
 def splits(points: int) -> Iterator[dict[Stat, int]]:

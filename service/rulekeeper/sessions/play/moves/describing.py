@@ -1,9 +1,9 @@
 """A move as a seat is shown it."""
 
-from fractions import Fraction
 
 from rulekeeper.engine import Json, Offer
 from rulekeeper.engine.match.offers import ActionOffer, Decider, OfferKind
+from rulekeeper.engine.rules.odds import chance_json
 from rulekeeper.sessions.play.moves.move_ids import MoveIds
 from rulekeeper.sessions.play.moves.offers import SessionOffer
 from rulekeeper.sessions.play.moves.viewpoint import plays, served_operation
@@ -45,10 +45,9 @@ class Describer:
         }
 
 
-def chance_json(chance: Fraction | None) -> Json | None:
-    if chance is None:
-        return None
-    return {"fraction": f"{chance.numerator}/{chance.denominator}", "probability": float(chance)}
+def success_json(offer: Offer) -> Json | None:
+    success = offer.success
+    return None if success is None else chance_json(success)
 
 
 def _operation_of(offer: Offer) -> str:

@@ -8,7 +8,7 @@ from rulekeeper.engine import Budget, Json, Offer, Sheet
 from rulekeeper.engine.match.offers import Decider, OfferKind
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.sessions import caps
-from rulekeeper.sessions.play.moves.describing import Describer, chance_json
+from rulekeeper.sessions.play.moves.describing import Describer, success_json
 from rulekeeper.sessions.play.moves.offers import SeatOffers
 from rulekeeper.sessions.play.moves.searching import Search
 from rulekeeper.sessions.play.moves.waiting import waiting_for, waits_among
@@ -143,7 +143,7 @@ class _List:
                 row["hasOptions"] = offer.has_options(accepted)
         with self._work(_ODDS_WORK):
             for row, offer in zip(rows, offers, strict=True):
-                row["success"] = chance_json(offer.success)
+                row["success"] = success_json(offer)
         return rows
 
     @contextmanager

@@ -7,10 +7,11 @@ from pydantic import Field, StringConstraints
 
 from rulekeeper.engine import Json, Model, Offer
 from rulekeeper.engine.match.offers import Switch
+from rulekeeper.engine.rules.odds import chance_json
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.sessions import caps
 from rulekeeper.sessions.play.moves import move_ids
-from rulekeeper.sessions.play.moves.describing import Describer, chance_json
+from rulekeeper.sessions.play.moves.describing import Describer, success_json
 from rulekeeper.sessions.play.state.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -53,7 +54,7 @@ def _replaced(offer: Offer, switch: Switch) -> list[str]:
 def _cost_and_chance(offer: Offer | None) -> Json:
     if offer is None:
         return {"cost": None, "success": None}
-    return {"cost": offer.cost, "success": chance_json(_within_work(lambda: offer.success))}
+    return {"cost": offer.cost, "success": _within_work(lambda: success_json(offer))}
 
 
 def _within_work(odds: Callable[[], T]) -> T | None:

@@ -19,7 +19,7 @@ def plays(seat: Seat, decider: Decider) -> bool:
 
 def served_operation(action: ActionOffer) -> Operation[Any, Any]:
     """A game names its actions as it declared them, before they were given its id."""
-    operation = action.move.operation
+    operation = action.operation
     return operation if operation.system else action.state.system.operation_named(operation.name)
 
 
@@ -52,5 +52,5 @@ class SeatViewpoint(Viewpoint):
         consents_for(snapshot, action)
         if not action.answers and action.asked_sheet:
             require_room(snapshot.situation.requests, self._seat.id, 1 + len(action.move.also_asks))
-        elif action.move.operation.creates:
+        elif action.operation.creates:
             permissions.check_room_for_sheet(snapshot)

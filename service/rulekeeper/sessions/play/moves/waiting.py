@@ -90,6 +90,8 @@ def standing_among(change: Change, sheets: list[Sheet]) -> Json:
     encounter, system_of = change.situation.encounter, change.snapshot.models.system_of
     if not (encounter or change.situation.requests):
         sheets = [sheet for sheet in sheets if system_of(sheet).has_due_moves(sheet)]
+    if not sheets:
+        return {"waitingFor": []}
     states = states_of(change, sheets)
     standing: Json = {"waitingFor": waiting_for(change, waits_among(change, states, sheets))}
     if encounter and encounter.system in states:

@@ -30,7 +30,6 @@ from rulekeeper.systems.cypher.rolls.attempts import (
     Attempt,
     Obstacle,
     condition_modifiers,
-    payable,
     prepare,
     remember_roll,
     roll_die,
@@ -249,7 +248,7 @@ def _strike(table: Table, request: AttackInput, means: Weapon | Ability) -> Stri
 
 @action(
     example=SHOT,
-    when=[*ATTACK_CONDITIONS, payable],
+    when=ATTACK_CONDITIONS,
     turn="character",
     variants=_variants,
     describe=describe_attack,

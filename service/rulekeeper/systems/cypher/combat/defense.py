@@ -19,7 +19,6 @@ from rulekeeper.systems.cypher.rolls.attempts import (
     Attempt,
     Obstacle,
     condition_modifiers,
-    payable,
     prepare,
     remember_roll,
     roll_die,
@@ -119,9 +118,7 @@ def second_defense_after(npc: Npc, attack: NpcAttack | None, character: Characte
     )
 
 
-@action(
-    example=DODGE, when=[*DEFENSE_CONDITIONS, payable], turn="npc", variants=roll_variants, describe=_describe
-)
+@action(example=DODGE, when=DEFENSE_CONDITIONS, turn="npc", variants=roll_variants, describe=_describe)
 def defend(table: Table, request: DefendInput) -> DefendResult:
     """Avoid an NPC's attack, or take its damage. Faces: a d20, if one is needed or the NPC is hidden."""
     before, npc, prepared = request.character, request.npc, prepare(table, request)
@@ -201,7 +198,7 @@ def describe_second_defense(request: DefendAgainInput) -> str:
 
 @action(
     example={"character": examples.BITTEN},
-    when=[alive, _figures_known, *WELL_FORMED, payable],
+    when=[alive, _figures_known, *WELL_FORMED],
     variants=roll_variants,
     describe=describe_second_defense,
 )

@@ -21,7 +21,6 @@ from rulekeeper.systems.cypher.rolls.attempts import (
     WELL_FORMED,
     Attempt,
     Obstacle,
-    payable,
     prepare,
     remember_roll,
     roll_die,
@@ -104,7 +103,7 @@ ROLL_INITIATIVE = "Roll initiative"
 
 @action(
     example=AMBUSH,
-    when=[*INITIATIVE_CONDITIONS, payable],
+    when=INITIATIVE_CONDITIONS,
     variants=roll_variants,
     describe=lambda _: ROLL_INITIATIVE,
 )

@@ -115,10 +115,6 @@ class Attempt(Circumstances):
                 used.append(ability)
         return used
 
-    @property
-    def is_free(self) -> bool:
-        return not (self.paid_effort or self.ability or self.abilities)
-
     def spending(self) -> Spending:
         return Spending(
             self.character,
@@ -145,14 +141,6 @@ def names_on_sheet(attempt: Attempt) -> None:
         require_variable_cost(attempt.used_abilities(), attempt.extra_cost)
 
 
-def payable(attempt: Attempt) -> None:
-    if attempt.is_free:
-        return
-    spending = attempt.spending()
-    field = "ability" if spending.abilities and not attempt.effort else "effort"
-    require_payable(attempt.character, spending.cost(), field)
-
-
 WELL_FORMED = (within_effort, names_on_sheet)
 """What every attempt must meet, even to be previewed. None of it depends on the difficulty."""
 
@@ -176,13 +164,13 @@ class PreparedRoll(NamedTuple):
 
 def prepare(narrator: Narrator, attempt: Attempt) -> PreparedRoll:
     """Work out the final difficulty and the cost."""
-    obstacle, spending = attempt.obstacle(narrator), None if attempt.is_free else attempt.spending()
+    obstacle, abilities = attempt.obstacle(narrator), attempt.used_abilities()
     cypher = find_cypher(attempt.character, attempt.cypher) if attempt.cypher else None
     gear_steps = _gear_steps(narrator, _gear(attempt, cypher)) if cypher or attempt.equipment else 0
     warnings: list[str] = []
     skills = _skill_levels(narrator, attempt, warnings)
     modifiers = [*obstacle.modifiers, *attempt.modifiers(skills, gear_steps, warnings)]
-    for ability in spending.abilities if spending else ():
+    for ability in abilities:
         if ability.eases:
             modifiers.append(Modifier(-ability.eases, rules.STEPS, ability.name))
     modifiers += condition_modifiers(attempt.character, 1)
@@ -193,7 +181,7 @@ def prepare(narrator: Narrator, attempt: Attempt) -> PreparedRoll:
     spare = 0
     if not (difficulty.value or obstacle.hidden or obstacle.difficulty is None):
         spare = -obstacle.difficulty - sum(each.amount for each in modifiers)
-    cost = spending.cost(narrator) if spending else {}
+    cost = attempt.spending().cost(narrator) if abilities or attempt.paid_effort else {}
     return PreparedRoll(difficulty, cost, cypher, tuple(warnings), obstacle.hidden, spare)
 
 
@@ -266,8 +254,6 @@ def _require_plainly_admitted(attempt: Attempt) -> None:
 
 def _is_wasteful(attempt: Attempt, prepared: PreparedRoll) -> bool:
     """Whether it spends Effort, a cypher or an ability's cost on steps that players can see do nothing."""
-    if attempt.is_free and not prepared.cypher:
-        return False
     bought = [1] if attempt.effort else []
     if (cypher := prepared.cypher) and cypher.eases:
         other_assets = attempt.assets + sum(each.eases for each in _gear(attempt, None))
@@ -281,11 +267,14 @@ def _is_wasteful(attempt: Attempt, prepared: PreparedRoll) -> bool:
 
 def roll_die(table: Table, attempt: Attempt, prepared: PreparedRoll) -> int | None:
     """The d20, if one is needed. A move is tried as far as this."""
+    if prepared.cost:
+        field = "ability" if not attempt.effort and attempt.used_abilities() else "effort"
+        require_payable(attempt.character, prepared.cost, field)
     if table.strict:
         _require_plainly_admitted(attempt)
     if preview := table.preview:
         preview.cost = points_text(prepared.known_cost) if prepared.cost else ""
-        preview.is_wasted = _is_wasteful(attempt, prepared)
+        preview.is_wasted = bool(prepared.cost or prepared.cypher) and _is_wasteful(attempt, prepared)
         preview.rolls(roll_succeeds, prepared.difficulty, attempt.ruleset)
     return roll_d20(table, prepared.difficulty, attempt.ruleset, hidden=prepared.hidden)
 

@@ -22,7 +22,6 @@ from rulekeeper.systems.cypher.rolls.attempts import (
     Obstacle,
     PreparedRoll,
     names_on_sheet,
-    payable,
     prepare,
     remember_roll,
     roll_die,
@@ -112,7 +111,7 @@ def describe_task(request: TaskInput) -> str:
 
 @action(
     example=CLIMB,
-    when=[*TASK_CONDITIONS, payable],
+    when=TASK_CONDITIONS,
     turn="character",
     variants=_variants,
     describe=describe_task,

@@ -38,6 +38,7 @@ from rulekeeper.systems.cypher.terms import (
     Stat,
     Steps,
     TrackSteps,
+    points_of,
 )
 
 HEAVY_ARMOR = 3
@@ -151,7 +152,7 @@ class Character(Concept, PlayerSheet):
 
     @property
     def points(self) -> Points:
-        return Points(might=self.might.current, speed=self.speed.current, intellect=self.intellect.current)
+        return points_of(self.might.current, self.speed.current, self.intellect.current)
 
     @property
     def damage_track(self) -> DamageTrack:
