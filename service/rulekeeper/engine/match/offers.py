@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from rulekeeper.engine.data.marks import marked, marked_fields
 from rulekeeper.engine.data.models import Model
-from rulekeeper.engine.data.roles import Role, Roles, actor_in, is_hidden
+from rulekeeper.engine.data.roles import Role, actor_in, is_hidden
 from rulekeeper.engine.data.sheets import Sheet
 from rulekeeper.engine.match.aftermath import rewound_for
 from rulekeeper.engine.match.options import Mix, Options
@@ -92,12 +92,11 @@ class Offer:
     """The turn or the request that it belongs to."""
     answers: AskedRoll | None = None
 
+    def __post_init__(self) -> None:
+        self.sheet = self.decider.sheet
+
     def __repr__(self) -> str:
         return f"<{self.sheet.name}: {self.text}>"
-
-    @property
-    def sheet(self) -> Sheet:
-        return self.decider.sheet
 
     @property
     def text(self) -> str:
@@ -161,6 +160,17 @@ class Offer:
         return self
 
 
+class _Named:
+    """The sheets that a request names."""
+
+    __slots__ = ("any_is_hidden", "request", "roles")
+
+    def __init__(self, request: Model) -> None:
+        self.request, self.roles, self.any_is_hidden = request, marked(request, Role), False
+        for _, _, sheet in self.roles:
+            self.any_is_hidden |= is_hidden(sheet)
+
+
 class ActionOffer(Offer):
     """A move that runs one of the game's actions, or asks another to. Nothing is worked out until asked."""
 
@@ -168,7 +178,7 @@ class ActionOffer(Offer):
     _options: Options | None = None
     _mix: Mix | None = None
     _tried: Trial | Refusal | None = None
-    _roles: tuple[Model, Roles] | None = None
+    _named: _Named | None = None
 
     def __init__(
         self,
@@ -184,17 +194,15 @@ class ActionOffer(Offer):
         self.state, self.decider, self.move, self.viewpoint = state, decider, move, viewpoint
         self.due, self.occasion, self.turn_of, self.answers = due, occasion, turn_of, answers
         self.operation, self.title, self.group = move.operation, move.text, move.group or move.text
+        self.sheet = decider.sheet
         self.is_reply = answers is not None and answers.is_reply
         """Whether it is the second party's answer to a roll."""
 
-    def roles_in(self, request: Model) -> Roles:
+    def named_in(self, request: Model) -> _Named:
         """Of one of its requests. A list asks this many times over, and mostly of the same one."""
-        if self._roles is None or self._roles[0] is not request:
-            self._roles = request, marked(request, Role)
-        return self._roles[1]
-
-    def names_hidden_sheet(self, request: Model) -> bool:
-        return any([is_hidden(sheet) for _, _, sheet in self.roles_in(request)])  # noqa: C419 - quicker
+        if self._named is None or self._named.request is not request:
+            self._named = _Named(request)
+        return self._named
 
     @property
     def request(self) -> Model:
@@ -223,14 +231,14 @@ class ActionOffer(Offer):
         aimed_at = {
             sheet.id: True
             for one in (request, *self.move.also_asks)
-            for _, role, sheet in self.roles_in(one)
+            for _, role, sheet in self.named_in(one).roles
             if role is not Role.ALLY or sheet is self._second_party(request)
         }
-        return [each for each in aimed_at if each and each != self.decider.sheet.id]
+        return [each for each in aimed_at if each and each != self.sheet.id]
 
     def rests_on(self) -> list[Sheet]:
         requests = (self.move.request, *self.move.also_asks)
-        return [self.decider.sheet] + [sheet for one in requests for _, _, sheet in self.roles_in(one)]
+        return [self.sheet] + [sheet for one in requests for _, _, sheet in self.named_in(one).roles]
 
     @property
     def asked_sheet(self) -> Sheet | None:
@@ -310,7 +318,14 @@ class ActionOffer(Offer):
         """A move that has options against one target is taken to have them against the next of its like."""
         move, request = self.move, self.move.request
         terms = _terms_but_for_targets(request)
-        key = move.operation, self.is_reply, move.asks, move.variants, self.names_hidden_sheet(request), terms
+        key = (
+            move.operation,
+            self.is_reply,
+            move.asks,
+            move.variants,
+            self.named_in(request).any_is_hidden,
+            terms,
+        )
         if self._mix or key in accepted:
             return True
         if any(move.is_legal() for move in self.with_one_more()):
@@ -351,10 +366,10 @@ class ActionOffer(Offer):
     def _all_options(self) -> Options:
         """One that asks another has none but its own: the action's are that one's to choose."""
         if self._options is None:
-            move, position = self.move, self.viewpoint.position_of(self.state, self.decider.sheet)
+            move, position = self.move, self.viewpoint.position_of(self.state, self.sheet)
             chooser = move.operation.reply if move.operation.reply and self.is_reply else move.operation
             variants = move.variants or (None if move.asks else chooser.variants)
-            if variants and not position.strict and self.names_hidden_sheet(move.request):
+            if variants and not position.strict and self.named_in(move.request).any_is_hidden:
                 # Against something hidden, what needs the GM's say is the GM's in every session.
                 position = replace(position, strict=True)
             request = with_house_rules(move.request, position.house_rules)
@@ -372,7 +387,7 @@ class ActionOffer(Offer):
         viewpoint = self.viewpoint
         if not self.move.has_odds or self.asked_sheet:
             return None
-        if not viewpoint.sees_hidden and self.names_hidden_sheet(self.request):
+        if not viewpoint.sees_hidden and self.named_in(self.request).any_is_hidden:
             return None
         return self._trial().verdicts(viewpoint.budget, sees_hidden=viewpoint.sees_hidden, whole=whole)
 
@@ -395,7 +410,7 @@ class ActionOffer(Offer):
         _, request = self.admitted()
         for further in self._further_requests() if self.move.also_asks else ():
             Trial(self.operation, further)
-        return Trial(self.operation, request, self.viewpoint.parts_in(self.decider.sheet), self.is_reply)
+        return Trial(self.operation, request, self.viewpoint.parts_in(self.sheet), self.is_reply)
 
     def _repeats_one_of(self, waiting: Sequence[AskedRoll]) -> bool:
         """Whether it would ask for a roll that is waited for already, or for one that reads the same."""

@@ -1,7 +1,7 @@
 """Mixing a move's options. A game offers them one at a time, and is asked again after each."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -34,7 +34,10 @@ class Options:
         self, request: Model, variants: Variants[Any] | None, position: Position, budget: Budget
     ) -> None:
         self._variants, self._position, self._budget = variants, position, budget
-        first = next(self._declared(request), None) if variants else None
+        try:
+            first = next(iter(self._variants_of(request)), None)
+        except Refusal:
+            first = None
         plain = first if first and not first.text else None
         self.plain = Mix(plain.request if plain else request)
         """With no option taken, but with whatever the game applies unasked."""
@@ -97,13 +100,15 @@ class Options:
 
     def _declared(self, request: Model) -> Iterator[Variant[Any]]:
         """They end where working them out meets a refusal."""
-        if variants := self._variants:
-            try:
-                yield from (
-                    variants(request, self._position) if _takes_position(variants) else variants(request)
-                )
-            except Refusal:
-                return
+        try:
+            yield from self._variants_of(request)
+        except Refusal:
+            return
+
+    def _variants_of(self, request: Model) -> Iterable[Variant[Any]]:
+        if (variants := self._variants) is None:
+            return ()
+        return variants(request, self._position) if _takes_position(variants) else variants(request)
 
     def _refusal(self, name: str, mix: Mix, field: str) -> Refusal:
         alone = next((each for each in self.open_in(self.plain) if name in (each.id, each.text)), None)

@@ -1,11 +1,11 @@
 """Trying an action without making it: whether its rule accepts it, and what its chances are."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NoReturn
 
-from rulekeeper.dice import Dice, Labels
+from rulekeeper.dice import Dice
 from rulekeeper.dice.odds.weighing import WeighedDice
 from rulekeeper.engine.data.models import Model
 from rulekeeper.engine.rules.odds import RUN_COST, Judged, Verdict
@@ -26,16 +26,10 @@ class _FirstDie(Exception):
 
 
 class _NoDice(Dice):
-    def roll(self, sides: int, label: str, *, secret: bool = False) -> NoReturn:
+    def roll(self, *_: Any, **__: Any) -> NoReturn:
         raise _FirstDie
 
-    def highest(self, pool: Sequence[int], label: Labels, *, secret: bool = False) -> NoReturn:
-        raise _FirstDie
-
-    total = highest
-
-    def roll_off(self, sides: int, labels: Sequence[str]) -> NoReturn:
-        raise _FirstDie
+    highest = total = band = roll_off = roll
 
 
 _NO_DICE = _NoDice()

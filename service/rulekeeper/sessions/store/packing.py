@@ -1,10 +1,12 @@
 """An entry of the log as one compressed text, in which a sheet that is told of twice takes room once."""
 
-import zlib
+import threading
+
+import zstandard
 
 MOST_BYTES = 64 * 1024
 """A longer text is stored as it is, so packing and unpacking are always quick. `sizes.lua` knows this too."""
-HEAD = b"zlib "
+HEAD = b"zstd "
 """Then come the length of the plain text, a space, and the compressed text."""
 
 # Words that most entries have. Stored entries refer to these very bytes, so they can never change.
@@ -26,20 +28,29 @@ _DICTIONARY = (
     b'"],"encounter":[{"beganAt":,"system":"],"round":1,"done":[""],"scores":[],"begun":[],"acted":[]}],'
     b'"stamp":"'
 )
-_LEVEL = 3
+
+
+class _Zstd(threading.local):
+    """These are slow to make, and no two threads may share one."""
+
+    def __init__(self) -> None:
+        words = zstandard.ZstdCompressionDict(_DICTIONARY, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
+        words.precompute_compress(level=1)
+        self.compressor = zstandard.ZstdCompressor(dict_data=words, write_checksum=True)
+        self.decompressor = zstandard.ZstdDecompressor(dict_data=words)
+
+
+_zstd = _Zstd()
 
 
 def pack(text: bytes) -> bytes:
-    if len(text) > MOST_BYTES:
-        return text
-    packer = zlib.compressobj(_LEVEL, wbits=13, memLevel=5, zdict=_DICTIONARY)
-    return b"%s%d %s%s" % (HEAD, len(text), packer.compress(text), packer.flush())
+    return text if len(text) > MOST_BYTES else b"%s%d %s" % (HEAD, len(text), _zstd.compressor.compress(text))
 
 
 def unpack(stored: bytes) -> bytes:
     if not stored.startswith(HEAD):
         return stored
-    return zlib.decompressobj(zdict=_DICTIONARY).decompress(stored.split(b" ", 2)[2])
+    return _zstd.decompressor.decompress(stored.split(b" ", 2)[2])
 
 
 def plain_size(stored: bytes | None) -> int:

@@ -38,12 +38,15 @@ class FairFaces(HashedFaces):
 class FairDice(RolledDice):
     """An opponent's dice have a lane of their own, so players can check theirs without seeing those."""
 
-    __slots__ = ("_lanes",)
+    __slots__ = ("_lanes", "_terms")
 
     def __init__(self, secret: str, seat_id: str, entropy: str, counter: int, budget: Budget) -> None:
-        self._lanes = [FairFaces(secret, seat_id, entropy, counter, lane) for lane in ("own", "opponent")]
+        self._terms = secret, seat_id, entropy, counter
+        self._lanes = [FairFaces(*self._terms, "own")]
         super().__init__(self._lanes[0], budget)
 
     def roll(self, sides: int, label: str, *, secret: bool = False) -> Die:
+        if secret and len(self._lanes) == 1:
+            self._lanes.append(FairFaces(*self._terms, "opponent"))
         self.source = self._lanes[secret]
         return super().roll(sides, label, secret=secret)

@@ -95,7 +95,8 @@ def check_roles(
     snapshot: Snapshot, operation: Operation[Any, Any], roles: Roles, exempt: Container[str] = ()
 ) -> list[Consent]:
     """Refuse a sheet that the seat may not use, but for those that another has answered for or will."""
-    seat, used = snapshot.seat, list[Consent]()
+    seat = snapshot.seat
+    used: list[Consent] = []
     if seat.is_gm:
         return used
     for path, role, sheet in roles:

@@ -7,8 +7,6 @@ from rulekeeper.engine import Model, Operation, Rolling, Sheet, Table
 from rulekeeper.engine.data.marks import marked
 from rulekeeper.engine.data.models import Json
 from rulekeeper.engine.data.roles import is_hidden, sheets_in
-from rulekeeper.engine.match.aftermath import rewound_for
-from rulekeeper.engine.match.progress import Progress
 from rulekeeper.engine.match.state import AskedRoll
 from rulekeeper.engine.rules.payloads import dice_json, steps_json, summarize
 from rulekeeper.engine.rules.runner import Run
@@ -20,7 +18,7 @@ from rulekeeper.sessions.play.actions.fair import FairDice
 from rulekeeper.sessions.play.actions.inputs import OperationCall, read_input
 from rulekeeper.sessions.play.state.change import Change
 from rulekeeper.sessions.play.state.events import EventBody, EventKind, Visibility
-from rulekeeper.sessions.play.state.matches import keep, state_for
+from rulekeeper.sessions.play.state.matches import MatchStep
 from rulekeeper.sessions.play.state.seats import Consent
 from rulekeeper.sessions.play.state.snapshot import Snapshot
 from rulekeeper.sessions.play.views.filter import refusal_for
@@ -67,11 +65,10 @@ def perform(
         else RolledDice(GivenFaces(faces), budget)
     )
     run = Run(dice, concealed=is_secret, permit=None if answers else permissions.permit(seat))
-    table, current = run.table, state_for(change, operation, request)
-    table.strict = strict
-    state, request = rewound_for(current, operation, request)
+    table, step = run.table, MatchStep(change, operation, request)
+    table.strict, request = strict, step.request
     try:
-        state.check(operation, request)
+        step.check()
         result = run.act(operation.run, request)
     except Refusal as refusal:
         _check_faces(snapshot, table, faces)
@@ -94,9 +91,7 @@ def perform(
         for _, _, sheet in marked(result, Sheet):
             table.concealed = table.concealed or is_hidden(sheet)
         change.use_consents(consents)
-        progress = Progress(state)
-        progress.act(operation, request, result, turn_of=turn_of, answers=answers)
-        keep(change, current, progress)
+        step.keep(result, turn_of, answers)
         payload = run.payload(result)
         change.note_json(result, payload["result"])
         event = {

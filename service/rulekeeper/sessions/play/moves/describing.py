@@ -1,6 +1,5 @@
 """A move as a seat is shown it."""
 
-
 from rulekeeper.engine import Json, Offer
 from rulekeeper.engine.match.offers import ActionOffer, Decider, OfferKind
 from rulekeeper.engine.rules.odds import chance_json
@@ -28,7 +27,7 @@ class Describer:
         return bool(self._seats) and any(plays(seat, decider) for seat in self._seats)
 
     def move(self, offer: Offer) -> Json:
-        """A `SessionMove`, but for `success` and `hasOptions`, which take work."""
+        """A `SessionMove`, with stand-ins for `success` and `hasOptions`, which take work."""
         ends_encounter, name, text = offer.kind is OfferKind.END_ENCOUNTER, offer.sheet.name, offer.text
         says_whose = ends_encounter or offer.decider.parts or name in offer.group
         whose = "" if says_whose or self._has_one_sheet else f"{name}: "
@@ -42,6 +41,8 @@ class Describer:
             "group": whose + offer.group,
             "text": text if text.startswith(f"{name} ") else whose + text,
             "cost": offer.cost,
+            "hasOptions": True,
+            "success": None,
         }
 
 

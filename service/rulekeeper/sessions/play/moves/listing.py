@@ -136,7 +136,7 @@ class _List:
         return buttons
 
     def _described(self, offers: list[Offer]) -> list[Json]:
-        rows = [self._describer.move(offer) | {"hasOptions": True, "success": None} for offer in offers]
+        rows = list(map(self._describer.move, offers))
         accepted: set[Hashable] = set()
         with self._work(_OPTIONS_WORK):
             for row, offer in zip(rows, offers, strict=True):

@@ -34,16 +34,13 @@ class MoveIds:
         self._digests: dict[str | None, bytes] = {}
 
     def of(self, offer: Offer) -> str:
-        sheets = b"".join(map(self._digest, offer.rests_on()))
-        basis = hashlib.blake2b(self._house_rules + sheets, digest_size=5).hexdigest()
-        plain, taken = f"{_sheet_tag(offer.sheet.id or '')}-{_words_tag(offer)}{basis}", offer.option_ids
-        return f"{plain}-{''.join(taken)}" if taken else plain
-
-    def _digest(self, sheet: Sheet) -> bytes:
-        digest = self._digests.get(sheet.id)
-        if digest is None:
-            digest = self._digests[sheet.id] = hashlib.blake2b(self._text_of(sheet), digest_size=16).digest()
-        return digest
+        basis, digests = hashlib.blake2b(self._house_rules, digest_size=5), self._digests
+        for sheet in offer.rests_on():
+            if (sheet_id := sheet.id) not in digests:
+                digests[sheet_id] = hashlib.blake2b(self._text_of(sheet), digest_size=16).digest()
+            basis.update(digests[sheet_id])
+        plain = f"{_sheet_tag(offer.sheet.id or '')}-{_words_tag(offer)}{basis.hexdigest()}"
+        return f"{plain}-{''.join(taken)}" if (taken := offer.option_ids) else plain
 
 
 def find_move(snapshot: Snapshot, move_id: str, options: tuple[str, ...]) -> Offer:

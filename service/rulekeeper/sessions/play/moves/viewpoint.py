@@ -29,7 +29,7 @@ def consents_for(snapshot: Snapshot, action: ActionOffer) -> list[Consent]:
     if asked := action.asked_sheet:
         exempt += (asked.id or "",)
     return permissions.check_roles(
-        snapshot, served_operation(action), action.roles_in(action.request), exempt
+        snapshot, served_operation(action), action.named_in(action.request).roles, exempt
     )
 
 

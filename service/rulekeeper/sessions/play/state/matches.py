@@ -6,7 +6,9 @@ from typing import Any
 import orjson
 
 from rulekeeper.engine import Encounter, EncounterRules, Json, Model, Operation, Sheet, System
+from rulekeeper.engine.data.marks import marked
 from rulekeeper.engine.data.roles import sheets_in
+from rulekeeper.engine.match.aftermath import rewound_for
 from rulekeeper.engine.match.progress import Progress
 from rulekeeper.engine.match.rounds import Round
 from rulekeeper.engine.match.state import AskedRoll, State, round_among
@@ -78,6 +80,35 @@ def keep(change: Change, before: State, progress: Progress) -> None:
     if fields:
         change.put_situation(**fields)
     change.news += progress.news
+
+
+class MatchStep:
+    """An action's way through its game's match. With nothing under way, it only changes sheets."""
+
+    def __init__(self, change: Change, operation: Operation[Any, Any], request: Model) -> None:
+        self._change, self._operation, self.request = change, operation, request
+        self._states: tuple[State, State] | None = None
+        """The present one, and the one on which the action is made."""
+        situation = change.situation
+        if situation.encounter or situation.requests or situation.aftermath:
+            current = state_for(change, operation, request)
+            state, self.request = rewound_for(current, operation, request)
+            self._states = current, state
+
+    def check(self) -> None:
+        if self._states:
+            self._states[1].check(self._operation, self.request)
+
+    def keep(self, result: Model, turn_of: str | None, answers: AskedRoll | None) -> None:
+        if self._states:
+            progress = Progress(self._states[1])
+            progress.act(self._operation, self.request, result, turn_of=turn_of, answers=answers)
+            keep(self._change, self._states[0], progress)
+            return
+        stored = {sheet.id: sheet for sheet in sheets_in(self.request) if sheet.id}
+        for _, _, sheet in marked(result, Sheet):
+            if stored.get(sheet.id, sheet) is not sheet:
+                self._change.put_sheet(sheet)
 
 
 def encounter_json(change: Change) -> Json | None:

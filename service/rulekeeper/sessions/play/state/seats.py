@@ -29,6 +29,10 @@ class SeatRole(Choice):
     SPECTATOR = auto()
 
 
+_GM = SeatRole.GM
+"""Python 3.11 is slow to find a member of an enum, and every call asks for this one many times."""
+
+
 class Holding(Model):
     """A sheet that a seat owns, or its part of a shared one."""
 
@@ -76,7 +80,7 @@ class Seat(Model):
 
     @property
     def is_gm(self) -> bool:
-        return self.role is SeatRole.GM
+        return self.role is _GM
 
     def names(self, sheet_id: str | None) -> bool:
         """Whether one of its holdings or consents is for this sheet."""

@@ -72,7 +72,10 @@ def other_actions(character: Character, position: Position) -> Iterator[Move[Any
         yield Move(task, attempt, describe_task(attempt))
     resting = RestInput(character=character, in_fight=position.in_encounter)
     yield Move(rest, resting, describe_rest(resting), has_odds=False)
-    for name in dict.fromkeys(cypher.name for cypher in character.cyphers):
+    # One that eases is an option of a roll, and one that restores is no use to full pools.
+    is_hurt = any(map(character.room_in, STATS))
+    usable = (each for each in character.cyphers if (is_hurt if each.restores else not each.eases))
+    for name in dict.fromkeys(each.name for each in usable):
         yield Move(cypher_use, CarriedInput(character=character, cypher=name), f"Use up {name}")
     yield from _ability_uses(character)
 

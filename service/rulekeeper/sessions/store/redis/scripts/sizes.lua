@@ -2,6 +2,6 @@
 local function plain_size(session, field)
     local size = redis.call('HSTRLEN', session, field)
     if size == 0 or size > 65536 then return size end
-    return tonumber(string.match(redis.call('HGET', session, field), '^zlib (%d+) ')) or size
+    return tonumber(string.match(redis.call('HGET', session, field), '^zstd (%d+) ')) or size
 end
 
