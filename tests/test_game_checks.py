@@ -88,6 +88,13 @@ def test_a_scene_that_never_ends_fails():
         checks_of({"due": True}, scene=Scene("A bet", "Call it.", [COIN])).test_the_scene_plays_to_its_end()
 
 
+def test_a_due_move_that_its_game_rules_out_fails():
+    checks = checks_of({"due": True})
+    checks.system.has_due_moves = lambda _: False
+    with pytest.raises(AssertionError, match="has_due_moves"):
+        checks.test_every_listed_move_is_accepted()
+
+
 def test_a_sound_game_passes():
     checks = checks_of({}, scene=Scene("A bet", "Call it.", [COIN]))
     checks.test_every_listed_move_is_accepted()

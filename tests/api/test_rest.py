@@ -131,6 +131,30 @@ def test_json_depth(server, depth, status, code):
     refusal(server.http.post(ROLL, content=body), status, code)
 
 
+@pytest.mark.parametrize(
+    ("fields", "status"),
+    [
+        (b'"seed": "caf\\u00e9 \\ud83c\\udfb2"', 200),
+        (b'"seed": "a", "seed": "b"', 200),
+        (b'"seed": "a", "tiesSucceed": null', 200),
+        (b'"faces": [4.0, 1e0]', 200),
+        (b'"faces": [4, -0]', 422),
+        (b'"faces": [4, NaN]', 400),
+        (b'"faces": [4, 01]', 400),
+        (b'"faces": [4, 1,]', 400),
+        (b'"seed": "\\ud83c"', 400),
+        (b'"seed": "\xff"', 400),
+        (b'"seed": "a\nb"', 400),
+    ],
+)
+def test_a_body_reads_the_same_whatever_its_size(server, fields, status):
+    """A small one is first tried in one pass."""
+    body = b'{"pool": [10, 6], "difficulty": "HARD", %s}' % fields
+    small, large = (server.http.post(ROLL, content=each) for each in (body, body.ljust(40_000)))
+    assert (small.status_code, large.status_code) == (status, status)
+    assert {**small.json(), "requestId": ""} == {**large.json(), "requestId": ""}
+
+
 def test_a_wrong_route_or_method_points_to_the_right_one(server):
     assert (
         refusal(server.http.post("/v1/dime-story/roll", json={}), 404, "NOT_FOUND")["suggestion"]

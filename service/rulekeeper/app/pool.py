@@ -16,7 +16,7 @@ from rulekeeper.dice import GivenFaces, RolledDice
 from rulekeeper.engine.data.models import Model
 from rulekeeper.engine.processes import follow_parent
 from rulekeeper.engine.rules.payloads import calculation_payload
-from rulekeeper.engine.rules.runner import Run
+from rulekeeper.engine.rules.table import Table
 from rulekeeper.engine.system import System
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.limits import Budget
@@ -43,14 +43,17 @@ class Calculation(NamedTuple):
 
     def run(self, budget: Budget) -> Any:
         """The payload, or the CSV. Raises `TooHeavy` if it must start again in the pool."""
-        operation, run = self.system.operation_named(self.name), Run(RolledDice(GivenFaces(()), budget))
+        operation, table = (
+            self.system.operation_named(self.name),
+            Table(RolledDice(GivenFaces(()), budget), budget),
+        )
         try:
             if self.as_csv:
-                return operation.run_csv(run.table, self.request)
-            return calculation_payload(run.table, operation.run(run.table, self.request), public=self.public)
+                return operation.run_csv(table, self.request)
+            return calculation_payload(table, operation.run(table, self.request), public=self.public)
         finally:
             # In place of any answer or refusal, since either could give the hidden thing away.
-            if self.public and run.table.concealed:
+            if self.public and table.concealed:
                 raise hidden_calculation()
 
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from rulekeeper.engine import Budget, Match, Model, Move, RolledDice, SeededFaces, Sheet, System
+from rulekeeper.engine import Budget, Match, Model, Move, RolledDice, SeededFaces, Sheet, System, Table
 from rulekeeper.engine.data.marks import marked
 from rulekeeper.engine.match.offers import ActionOffer
 from rulekeeper.engine.match.state import State
-from rulekeeper.engine.rules.runner import Run
 
 
 class LegalMove(NamedTuple):
@@ -24,8 +23,8 @@ class LegalMove(NamedTuple):
 
     def play(self, seed: str = "") -> list[Sheet]:
         """The sheets in the result. Raises the action's `Refusal`."""
-        result = Run(RolledDice(SeededFaces(seed), Budget())).act(self.move.operation.run, self.request)
-        return sheets_in_result(result)
+        dice = RolledDice(SeededFaces(seed), Budget())
+        return sheets_in_result(self.move.operation.run(Table(dice, dice.budget), self.request))
 
 
 def sheets_in_result(result: Model) -> list[Sheet]:

@@ -12,18 +12,6 @@ from rulekeeper.errors import ErrorCode, Refusal
 class Round:
     """An encounter as its game reads it from the sheets, so that no edit can leave the turn stale."""
 
-    __slots__ = (
-        "choosing",
-        "encounter",
-        "is_decided",
-        "order",
-        "rules",
-        "sheets",
-        "sides",
-        "to_roll",
-        "turn",
-    )
-
     def __init__(self, encounter: Encounter, rules: EncounterRules, sheets: list[Sheet]) -> None:
         self.encounter, self.rules, self.sheets = encounter, rules, sheets
         scores = {each.sheet_id: each.score for each in encounter.scores} if encounter.scores else {}

@@ -17,7 +17,7 @@ from rulekeeper.engine.data.parsing import parse, path_text
 from rulekeeper.engine.data.roles import Role, Roles, is_hidden
 from rulekeeper.engine.data.sheets import Sheet, require_legal
 from rulekeeper.engine.rules.odds import Judged, Odds, odds_of
-from rulekeeper.engine.rules.runner import Run
+from rulekeeper.engine.rules.payloads import action_payload, calculation_payload
 from rulekeeper.engine.rules.table import Table
 from rulekeeper.engine.rules.variants import Reply, Variants
 from rulekeeper.errors import Choice, ErrorCode, Refusal
@@ -132,10 +132,13 @@ class Operation(Named, Generic[In, Out]):
 
     def answer(self, request: In, budget: Budget) -> Json:
         """The payload of a call outside a session."""
-        run = Run(RolledDice(source_for(request), budget))
+        dice = RolledDice(source_for(request), budget)
+        table = Table(dice, budget)
+        result = self.run(table, request)
         if self.kind is OperationKind.CALCULATION:
-            return run.calculate(self.run, request)
-        return run.payload(run.act(self.run, request))
+            return calculation_payload(table, result)
+        dice.source.finish()
+        return action_payload(table, dice, result)
 
     def odds(self) -> "Operation[In, Odds] | None":
         """The odds calculation of an action whose result has a verdict."""

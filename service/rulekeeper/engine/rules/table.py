@@ -10,8 +10,6 @@ from rulekeeper.engine.rules.previews import Preview
 from rulekeeper.limits import Budget
 
 Memory = TypeVar("Memory", bound=Concealable)
-PartCheck = Callable[[Sheet, tuple[str, ...]], None]
-"""Refuses a caller who owns none of these parts of a shared sheet."""
 
 
 class Table(Narrator):
@@ -33,8 +31,8 @@ class Table(Narrator):
         self.budget = budget
         self.concealed = False
         """Whether the action involves something hidden, so that players see only its public parts."""
-        self.permit: PartCheck | None = None
-        """Set by a session."""
+        self.permit: Callable[[Sheet, tuple[str, ...]], None] | None = None
+        """Set by a session, to refuse a caller who owns none of these parts of a shared sheet."""
         self.strict = False
         """Whether a player wrote this call in a `strict` session, and may use only what the rules grant."""
         self.preview: Preview | None = None

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from rulekeeper.engine import Concealable, Json, Model, Operation, Sheet
+from rulekeeper.engine import Json, Model, Operation, Sheet
 from rulekeeper.engine.data.marks import EverySheetMark, marked_fields, model_in
-from rulekeeper.engine.data.roles import Role
+from rulekeeper.engine.data.roles import Role, is_hidden
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.sessions import caps
 from rulekeeper.sessions.play.state import parts
@@ -64,7 +64,7 @@ def prepare_calculation(snapshot: Snapshot, call: OperationCall) -> tuple[Model,
     snapshot.require_revision()
     request, stored = read_input(snapshot, call)
     public = not snapshot.seat.is_gm
-    if public and any(isinstance(each, Concealable) and each.hidden for each in stored.values()):
+    if public and any(map(is_hidden, stored.values())):
         raise hidden_calculation()
     return request, public
 
@@ -107,13 +107,8 @@ def _with_every_sheet(snapshot: Snapshot, call: OperationCall) -> OperationCall:
         or any(call.data.get(alias) not in (None, []) for _, alias in lists)
     ):
         return call
-    on_stage = {
-        key: sheet
-        for key, sheet in snapshot.served_sheets().items()
-        if key not in snapshot.situation.off_stage
-    }
-    data = dict(call.data)
+    data, on_stage = dict(call.data), snapshot.on_stage()
     for name, alias in lists:
         wanted = model_in(kind.model_fields[name].annotation)
-        data[alias] = [{"id": key} for key, sheet in on_stage.items() if type(sheet) is wanted]
+        data[alias] = [{"id": sheet.id} for sheet in on_stage if type(sheet) is wanted]
     return OperationCall.of(call.operation, data)

@@ -1,6 +1,6 @@
 """Any action or calculation of any game, in a session."""
 
-from typing import Any
+from typing import Any, cast
 
 from rulekeeper.dice import Die, GivenFaces, RolledDice
 from rulekeeper.engine import Model, Operation, Rolling, Sheet, Table
@@ -8,8 +8,7 @@ from rulekeeper.engine.data.marks import marked
 from rulekeeper.engine.data.models import Json
 from rulekeeper.engine.data.roles import is_hidden, sheets_in
 from rulekeeper.engine.match.state import AskedRoll
-from rulekeeper.engine.rules.payloads import dice_json, steps_json, summarize
-from rulekeeper.engine.rules.runner import Run
+from rulekeeper.engine.rules.payloads import action_payload, dice_json, steps_json, summarize
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.limits import Budget
 from rulekeeper.sessions.play.actions import permissions
@@ -64,12 +63,13 @@ def perform(
         if faces is None
         else RolledDice(GivenFaces(faces), budget)
     )
-    run = Run(dice, concealed=is_secret, permit=None if answers else permissions.permit(seat))
-    table, step = run.table, MatchStep(change, operation, request)
-    table.strict, request = strict, step.request
+    table, step = Table(dice, budget), MatchStep(change, operation, request)
+    table.concealed, table.strict, request = is_secret, strict, step.request
+    table.permit = None if answers else permissions.permit(seat)
     try:
         step.check()
-        result = run.act(operation.run, request)
+        result = operation.run(table, request)
+        dice.source.finish()
     except Refusal as refusal:
         _check_faces(snapshot, table, faces)
         if faces is not None or not dice.rolled:
@@ -92,16 +92,11 @@ def perform(
             table.concealed = table.concealed or is_hidden(sheet)
         change.use_consents(consents)
         step.keep(result, turn_of, answers)
-        payload = run.payload(result)
+        payload = action_payload(table, dice, result)
         change.note_json(result, payload["result"])
-        event = {
-            "kind": EventKind.ACTION,
-            "result": {operation.id: payload["result"]},
-            "steps": payload["steps"],
-            "dice": payload["dice"],
-            "diceSource": payload["diceSource"],
-            "summary": payload["summary"],
-        }
+        event = cast(
+            EventBody, {"kind": EventKind.ACTION, **payload, "result": {operation.id: payload["result"]}}
+        )
     event["operation"], change.named = operation.id, [each.id for each in sheets_in(request) if each.id]
     # A concealed action always counts as a roll, since whether an opponent rolled may itself be a secret.
     if faces is None and (dice.rolled or table.concealed):

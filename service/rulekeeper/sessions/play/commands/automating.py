@@ -6,7 +6,7 @@ from rulekeeper.engine import Concealable, Model, Name, Sheet, SheetId, Strategy
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.sessions import caps
 from rulekeeper.sessions.play.state.change import Change
-from rulekeeper.sessions.play.state.events import EventBody, EventKind, Visibility
+from rulekeeper.sessions.play.state.events import EventBody, EventKind
 from rulekeeper.sessions.play.state.seats import forbidden
 from rulekeeper.sessions.play.state.situation import AutomatedSheet
 from rulekeeper.sessions.play.state.snapshot import Snapshot
@@ -57,9 +57,7 @@ def automate(snapshot: Snapshot, request: SheetAutomateInput) -> Change:
         "summary": f"{part or sheet.name} {how}.",
         "sheetId": sheet_id,
     }
-    if sheet_id in situation.off_stage:
-        event["visibility"] = Visibility.SECRET
-    return change.log(event)
+    return change.log(event, is_secret=sheet_id in situation.off_stage)
 
 
 def follow_automated_parts(change: Change, sheet: Sheet, renamed: Mapping[str, str]) -> None:

@@ -1,6 +1,7 @@
 """Staging and deleting a session's sheets, and what a direct edit of one entails."""
 
-from rulekeeper.engine import Concealable, Model, Sheet, fold
+from rulekeeper.engine import Model, Sheet, fold
+from rulekeeper.engine.data.roles import is_hidden
 from rulekeeper.engine.data.secrecy import public_json
 from rulekeeper.engine.data.sheets import SheetId
 from rulekeeper.engine.rules.payloads import summarize
@@ -10,7 +11,7 @@ from rulekeeper.sessions.play.commands.sheet_edits import renamed_parts
 from rulekeeper.sessions.play.rostering import named_for_stage
 from rulekeeper.sessions.play.state import parts
 from rulekeeper.sessions.play.state.change import Change
-from rulekeeper.sessions.play.state.events import EventBody, EventKind, Visibility
+from rulekeeper.sessions.play.state.events import EventBody, EventKind
 from rulekeeper.sessions.play.state.snapshot import Snapshot
 from rulekeeper.sessions.play.views.differences import differences
 
@@ -50,9 +51,7 @@ def stage(snapshot: Snapshot, request: SheetStageInput) -> Change:
     sheet = write_sheet(change, sheet, sheet, off_stage=request.off_stage)
     summary = f"{sheet.name} {'leaves' if request.off_stage else 'enters'} the scene."
     event: EventBody = {"kind": EventKind.SHEET_STAGED, "summary": summary, "sheetId": request.sheet_id}
-    return _log(
-        change, event, is_secret=request.off_stage and request.sheet_id in snapshot.situation.off_stage
-    )
+    return change.log(event, is_secret=request.off_stage and request.sheet_id in snapshot.situation.off_stage)
 
 
 def delete(snapshot: Snapshot, request: SheetDeleteInput) -> Change:
@@ -67,7 +66,7 @@ def delete(snapshot: Snapshot, request: SheetDeleteInput) -> Change:
         "summary": f"The GM removed {sheet.name}.",
         "sheetId": gone,
     }
-    return _log(change, event, is_secret=gone in snapshot.situation.off_stage)
+    return change.log(event, is_secret=gone in snapshot.situation.off_stage)
 
 
 def remove_sheet(change: Change, gone: str) -> None:
@@ -129,12 +128,6 @@ def follow_parts(change: Change, before: Sheet | None, after: Sheet) -> None:
             change.put_seat(seat.but(holdings=holdings))
 
 
-def _log(change: Change, event: EventBody, *, is_secret: bool) -> Change:
-    if is_secret:
-        event["visibility"] = Visibility.SECRET
-    return change.log(event)
-
-
 def log_put(change: Change, before: Sheet | None, sheet: Sheet, deed: str) -> Change:
     """The summary says what changed. For players, that is as far as they could see it before and after."""
     snapshot = change.snapshot
@@ -151,10 +144,10 @@ def log_put(change: Change, before: Sheet | None, sheet: Sheet, deed: str) -> Ch
         if seen != changed and not is_secret:
             told = summarize(f"{deed}: {seen}." if seen else f"{deed}.", [])
             event["playerView"] = {"summary": told, "steps": []}
-    return _log(change, event, is_secret=is_secret)
+    return change.log(event, is_secret=is_secret)
 
 
 def _public_differences(before: Sheet, after: Sheet) -> str:
-    if any(isinstance(each, Concealable) and each.hidden for each in (before, after)):
+    if is_hidden(before) or is_hidden(after):
         before, after = before.but(hidden=True), after.but(hidden=True)
     return differences(public_json(before), public_json(after))

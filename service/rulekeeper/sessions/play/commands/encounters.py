@@ -1,7 +1,5 @@
 """The commands on an encounter: starting it, changing who is in it, ending a turn, and ending it."""
 
-from collections.abc import Sequence
-
 from pydantic import Field
 
 from rulekeeper.engine import Model, Sheet, SheetId
@@ -50,7 +48,7 @@ class EncounterResult(Model):
 def start(snapshot: Snapshot, request: EncounterStartInput) -> Change:
     """Begin a fight, in which the session keeps the round and the turn. For the GM."""
     snapshot.require_gm("start an encounter")
-    sheets = _find(snapshot, request.sheet_ids, "sheetIds")
+    sheets = snapshot.find_sheets(request.sheet_ids, "sheetIds")
     summary = f"An encounter begins: {_names(sheets)}."
     change = Change(snapshot).log({"kind": EventKind.ENCOUNTER_STARTED, "summary": summary})
     begin(change, sheets)
@@ -61,7 +59,7 @@ def begin(change: Change, sheets: list[Sheet]) -> None:
     snapshot = change.snapshot
     if change.situation.encounter:
         raise _violation("An encounter is under way. End it first.")
-    _require_on_stage(snapshot, sheets, "sheetIds")
+    snapshot.require_on_stage(sheets, "sheetIds")
     change.put_situation(aftermath=None)
     state = state_of(change, snapshot.models.system_of(sheets[0]), sheets)
     progress = Progress(state)
@@ -75,13 +73,13 @@ def update(snapshot: Snapshot, request: EncounterUpdateInput) -> Change:
     state = _current(snapshot)
     if both := set(request.add) & set(request.remove):
         raise _violation(f'The sheet "{min(both)}" cannot both join and leave.', "remove")
-    joining = [each for each in _find(snapshot, request.add, "add") if not state.fights(each.id)]
-    leaving = [each for each in _find(snapshot, request.remove, "remove") if state.fights(each.id)]
+    joining = [each for each in snapshot.find_sheets(request.add, "add") if not state.fights(each.id)]
+    leaving = [each for each in snapshot.find_sheets(request.remove, "remove") if state.fights(each.id)]
     if not joining and not leaving:
         raise _violation(
             "This changes nothing: add a sheet that is not in the encounter, or remove one that is."
         )
-    _require_on_stage(snapshot, joining, "add")
+    snapshot.require_on_stage(joining, "add")
 
     news = [
         f"{verb} the encounter: {_names(who)}."
@@ -128,18 +126,6 @@ def _current(snapshot: Snapshot) -> State:
     if encounter := snapshot.situation.encounter:
         raise Refusal(ErrorCode.UNAVAILABLE, f"This server lacks the encounter's game, {encounter.system}.")
     raise _violation("No encounter is under way.")
-
-
-def _find(snapshot: Snapshot, sheet_ids: Sequence[str], field: str) -> list[Sheet]:
-    snapshot.sheets(sheet_ids)
-    found = {each: snapshot.find_sheet(each, f"{field}[{index}]") for index, each in enumerate(sheet_ids)}
-    return list(found.values())
-
-
-def _require_on_stage(snapshot: Snapshot, sheets: list[Sheet], field: str) -> None:
-    for sheet in sheets:
-        if sheet.id in snapshot.situation.off_stage:
-            raise _violation(f"{sheet.name} is off stage. Bring it on first.", field)
 
 
 def _names(sheets: list[Sheet]) -> str:

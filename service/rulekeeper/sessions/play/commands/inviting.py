@@ -3,7 +3,6 @@
 from pydantic import Field
 
 from rulekeeper.engine import Model
-from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.sessions import caps
 from rulekeeper.sessions.play.commands.seating import IssuedSeat, about_seat, find_seat
 from rulekeeper.sessions.play.state import parts
@@ -60,8 +59,7 @@ class SessionJoinResult(IssuedSeat):
 
 def invite(snapshot: Snapshot, request: InviteCreateInput, code: Code, *, past_caps: bool) -> Change:
     snapshot.require_gm("invite someone")
-    if snapshot.context.secret:
-        raise Refusal(ErrorCode.RULE_VIOLATION, "Only a game's action can be secret.", "secret")
+    snapshot.refuse_secret()
     seat = find_seat(snapshot, request.seat_id)
     if past_caps:
         seat = seat.but(invites_past_caps=seat.invites_past_caps + 1)

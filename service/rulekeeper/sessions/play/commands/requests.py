@@ -92,7 +92,7 @@ def ask(change: Change, rolls: Sequence[AskedRoll], label: str | None, asker_id:
     snapshot, opened, summaries = change.snapshot, [], []
     for index, roll in enumerate(rolls):
         named = snapshot.sheets(roll.named)
-        _require_on_stage(snapshot, *named.values())
+        snapshot.require_on_stage(named.values())
         stored_input = orjson.dumps(_as_input(roll.request(named)))
         caps.REQUEST_BYTES.check(len(stored_input))
         asked = StoredRequest(
@@ -176,12 +176,6 @@ def withdraw(snapshot: Snapshot, request: RequestWithdrawInput) -> Change:
 def _new_id(snapshot: Snapshot) -> str:
     """Two requests cannot be made at one revision, since each changes what the other read."""
     return str(snapshot.revision + 1)
-
-
-def _require_on_stage(snapshot: Snapshot, *sheets: Sheet) -> None:
-    for sheet in sheets:
-        if sheet.id in snapshot.situation.off_stage:
-            raise Refusal(ErrorCode.RULE_VIOLATION, f"{sheet.name} is off stage. Bring it on first.")
 
 
 def _open(change: Change, asked: Sequence[StoredRequest], summary: str) -> Change:

@@ -181,8 +181,7 @@ def _without_consent(snapshot: Snapshot, request: ConsentWithdrawInput) -> tuple
 def _on_stage(snapshot: Snapshot, sheet_id: str, field: str) -> Sheet:
     """Every seat sees what the others hold, so none may hold a sheet that is off stage."""
     sheet = snapshot.find_sheet(sheet_id, field)
-    if sheet_id in snapshot.situation.off_stage:
-        raise Refusal(ErrorCode.RULE_VIOLATION, f"{sheet.name} is off stage. Bring it on first.", field)
+    snapshot.require_on_stage([sheet], field)
     return sheet
 
 

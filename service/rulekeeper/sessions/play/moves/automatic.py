@@ -14,7 +14,6 @@ from rulekeeper.sessions.play.moves.describing import Describer
 from rulekeeper.sessions.play.moves.moving import make_move
 from rulekeeper.sessions.play.moves.viewpoint import SeatViewpoint, plays
 from rulekeeper.sessions.play.moves.waiting import strategy_for, waits_among
-from rulekeeper.sessions.play.state import parts
 from rulekeeper.sessions.play.state.change import Change
 from rulekeeper.sessions.play.state.matches import states_of
 from rulekeeper.sessions.play.state.seats import GM_SEAT
@@ -84,9 +83,8 @@ def _is_for_gm(decider: Decider) -> bool:
 
 
 def _on_stage(snapshot: Snapshot) -> list[Sheet]:
-    snapshot.need([*map(parts.seat, snapshot.seat_ids()), *map(parts.sheet, snapshot.sheet_ids())])
-    off_stage = snapshot.situation.off_stage
-    return [sheet for sheet_id, sheet in snapshot.served_sheets().items() if sheet_id not in off_stage]
+    snapshot.need_seats_and_sheets()
+    return snapshot.on_stage()
 
 
 def _budget() -> Budget:

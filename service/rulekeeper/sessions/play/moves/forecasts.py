@@ -21,20 +21,14 @@ def match_to_forecast(snapshot: Snapshot, sheet_ids: tuple[str, ...]) -> Match:
     if state:
         _require_nothing_hidden(snapshot, list(state.sheets.values()))
         return Match(state if snapshot.seat.is_gm else _without_gm_terms(state))
-    sheets = _named(snapshot, sheet_ids) if sheet_ids else _shared_game(snapshot)
+    sheets = snapshot.find_sheets(sheet_ids, "sheetIds") if sheet_ids else _shared_game(snapshot)
     _require_nothing_hidden(snapshot, sheets)
     system = snapshot.models.system_of(sheets[0])
     return match_among(sheets, snapshot.models.house_rules_of(system, snapshot.header.house_rules), system)
 
 
-def _named(snapshot: Snapshot, sheet_ids: tuple[str, ...]) -> list[Sheet]:
-    snapshot.sheets(sheet_ids)
-    found = {each: snapshot.find_sheet(each, f"sheetIds[{index}]") for index, each in enumerate(sheet_ids)}
-    return list(found.values())
-
-
 def _shared_game(snapshot: Snapshot) -> list[Sheet]:
-    games = [sheet for sheet in snapshot.served_sheets().values() if sheet.parts()]
+    games = [sheet for sheet in snapshot.known_sheets() if sheet.parts()]
     if len(games) != 1:
         message = "No encounter is under way. Name the sheets that are to fight."
         raise Refusal(ErrorCode.RULE_VIOLATION, message, "sheetIds")

@@ -12,7 +12,6 @@ from rulekeeper.sessions.play.moves.describing import Describer, success_json
 from rulekeeper.sessions.play.moves.offers import SeatOffers
 from rulekeeper.sessions.play.moves.searching import Search
 from rulekeeper.sessions.play.moves.waiting import waiting_for, waits_among
-from rulekeeper.sessions.play.state import parts
 from rulekeeper.sessions.play.state.change import Change
 from rulekeeper.sessions.play.state.matches import round_json
 from rulekeeper.sessions.play.state.snapshot import Snapshot
@@ -24,8 +23,7 @@ _ODDS_WORK = 150_000
 
 
 def list_moves(snapshot: Snapshot, search: str | None, compact: bool, budget: Budget) -> Json:
-    snapshot.need([parts.SEAT_IDS, parts.SHEET_IDS])
-    snapshot.need([*map(parts.seat, snapshot.seat_ids()), *map(parts.sheet, snapshot.sheet_ids())])
+    snapshot.need_seats_and_sheets()
     listing = _List(snapshot)
     moves = listing.moves(search or "", compact=compact)
     budget.work -= listing.work
@@ -41,8 +39,7 @@ def list_moves(snapshot: Snapshot, search: str | None, compact: bool, budget: Bu
 
 class _List:
     def __init__(self, snapshot: Snapshot) -> None:
-        off_stage = snapshot.situation.off_stage
-        on_stage = [sheet for each, sheet in snapshot.served_sheets().items() if each not in off_stage]
+        on_stage = snapshot.on_stage()
         self.offers, self._describer = SeatOffers(snapshot, on_stage), Describer(snapshot)
         self.waits = waits_among(Change(snapshot), self.offers.states, on_stage)
         self.truncated, self.work = False, 0

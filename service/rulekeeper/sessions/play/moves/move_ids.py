@@ -48,19 +48,17 @@ def find_move(snapshot: Snapshot, move_id: str, options: tuple[str, ...]) -> Off
     tag, plain, *taken = move_id.split("-")
     sheet_id = next((each for each in snapshot.sheet_ids() if _sheet_tag(each) == tag), None)
     if sheet_id is not None and sheet_id not in snapshot.situation.off_stage and not snapshot.header.closed:
-        offers, sheet = _offers_on_stage(snapshot), snapshot.find_sheet(sheet_id, "moveId")
+        on_stage = [each for each in snapshot.sheet_ids() if each not in snapshot.situation.off_stage]
+        snapshot.need([*map(parts.sheet, on_stage), *map(parts.stamp, on_stage)])
+        offers, sheet = (
+            SeatOffers(snapshot, snapshot.served(on_stage)),
+            snapshot.find_sheet(sheet_id, "moveId"),
+        )
         ids = MoveIds(snapshot)
         for offer in chain(offers.of(sheet), offers.endings(sheet)) if offers.may_have_some(sheet) else ():
             if plain.startswith(_words_tag(offer)) and ids.of(offer) == f"{tag}-{plain}" and offer.is_legal():
                 return _with_options(snapshot, offer, wrap("".join(taken), 8), options)
     raise _stale()
-
-
-def _offers_on_stage(snapshot: Snapshot) -> SeatOffers:
-    on_stage = [each for each in snapshot.sheet_ids() if each not in snapshot.situation.off_stage]
-    snapshot.need([*map(parts.sheet, on_stage), *map(parts.stamp, on_stage)])
-    sheets = [snapshot.get(parts.sheet(each)) for each in on_stage]
-    return SeatOffers(snapshot, [sheet for sheet in sheets if isinstance(sheet, Sheet)])
 
 
 def _with_options(snapshot: Snapshot, offer: Offer, in_id: list[str], given: tuple[str, ...]) -> Offer:

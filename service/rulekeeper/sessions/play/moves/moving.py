@@ -28,15 +28,13 @@ def play_move(snapshot: Snapshot, request: MovePlayInput, budget: Budget) -> Cha
     snapshot.require_player()
     snapshot.require_open()
     offer = find_move(snapshot, request.move_id, request.options)
-    runs_action = isinstance(offer, ActionOffer) and not offer.asked_sheet
-    if request.faces and not (
-        runs_action and isinstance(offer, ActionOffer) and isinstance(offer.request, Rolling)
-    ):
+    action = offer if isinstance(offer, ActionOffer) and not offer.asked_sheet else None
+    if request.faces and not (action and isinstance(action.request, Rolling)):
         raise Refusal(ErrorCode.DICE_MISMATCH, "Too many faces: this move rolls no dice.", "faces")
     if snapshot.context.secret:
         snapshot.require_gm("act in secret", "secret")
-        if not runs_action:
-            raise Refusal(ErrorCode.RULE_VIOLATION, "Only a game's action can be secret.", "secret")
+    if not action:
+        snapshot.refuse_secret()
     return make_move(snapshot, offer, budget, label=request.label, faces=request.faces)
 
 

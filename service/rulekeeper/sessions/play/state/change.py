@@ -8,7 +8,7 @@ from rulekeeper.engine import Json, Model, Sheet, Table
 from rulekeeper.engine.data.marks import marked_fields
 from rulekeeper.sessions import caps
 from rulekeeper.sessions.play.state import parts
-from rulekeeper.sessions.play.state.events import Event, EventBody, stamped
+from rulekeeper.sessions.play.state.events import Event, EventBody, Visibility, stamped
 from rulekeeper.sessions.play.state.header import Header
 from rulekeeper.sessions.play.state.parts import Kind, Part
 from rulekeeper.sessions.play.state.seats import Consent, StoredSeat
@@ -32,20 +32,6 @@ class SheetChange(NamedTuple):
 
 class Change:
     """The store commits all of it or none. It never alters its snapshot."""
-
-    __slots__ = (
-        "_json",
-        "event",
-        "header",
-        "label",
-        "logged",
-        "named",
-        "news",
-        "seat",
-        "sheets",
-        "snapshot",
-        "writes",
-    )
 
     event: Event
 
@@ -76,8 +62,10 @@ class Change:
     def put(self, part: Part[T], value: T | None) -> None:
         self.writes[part] = value
 
-    def log(self, body: EventBody) -> Self:
+    def log(self, body: EventBody, *, is_secret: bool = False) -> Self:
         """Finish the change with its event."""
+        if is_secret:
+            body["visibility"] = Visibility.SECRET
         self.event = self.logged[Kind.EVENT] = stamped(body, self.seat.id, self.snapshot.now)
         return self
 

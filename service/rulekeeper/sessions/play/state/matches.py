@@ -11,7 +11,7 @@ from rulekeeper.engine.data.roles import sheets_in
 from rulekeeper.engine.match.aftermath import rewound_for
 from rulekeeper.engine.match.progress import Progress
 from rulekeeper.engine.match.rounds import Round
-from rulekeeper.engine.match.state import AskedRoll, State, round_among
+from rulekeeper.engine.match.state import AskedRoll, State
 from rulekeeper.engine.rules.moves import with_house_rules
 from rulekeeper.errors import Refusal
 from rulekeeper.sessions.play.state import parts
@@ -111,16 +111,8 @@ class MatchStep:
                 self._change.put_sheet(sheet)
 
 
-def encounter_json(change: Change) -> Json | None:
-    """The encounter as a change leaves it, as a `SessionEncounter`."""
-    encounter = change.situation.encounter
-    if encounter is None or not (system := change.snapshot.models.catalog.systems.get(encounter.system)):
-        return None
-    fighters = {sheet.id or "": sheet for sheet in change.served_sheets(encounter.sheet_ids)}
-    return round_json(round_among(system, encounter, fighters))
-
-
 def round_json(current: Round | None) -> Json | None:
+    """As a `SessionEncounter`."""
     if current is None:
         return None
     return {

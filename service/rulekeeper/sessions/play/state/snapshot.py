@@ -1,6 +1,6 @@
 """A session at one instant, as far as it was loaded, and the seat that is calling it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from typing import Any, TypeVar
 
@@ -31,21 +31,6 @@ class Snapshot:
     `loaded` holds the revision, the expiry, the header and the caller's seat at least. In it, None stands
     for a part that the session does not have.
     """
-
-    __slots__ = (
-        "_loaded",
-        "_situation",
-        "_upgraded",
-        "caller",
-        "context",
-        "expires",
-        "header",
-        "models",
-        "now",
-        "read",
-        "revision",
-        "seat",
-    )
 
     def __init__(
         self, models: SessionModels, context: CallContext, loaded: Mapping[Part[Any], Any], now: int
@@ -121,6 +106,12 @@ class Snapshot:
             return sheet
         raise Refusal(ErrorCode.NOT_FOUND, "The session holds no sheet with this id.", field)
 
+    def find_sheets(self, sheet_ids: Sequence[str], field: str) -> list[Sheet]:
+        """Each once, however often it is named."""
+        self.need(map(parts.sheet, sheet_ids))
+        found = {each: self.find_sheet(each, f"{field}[{index}]") for index, each in enumerate(sheet_ids)}
+        return list(found.values())
+
     def may_know_of(self, sheet_id: str) -> bool:
         """To every seat but the GM's, a sheet that is off stage does not exist."""
         return self.seat.is_gm or sheet_id not in self.situation.off_stage
@@ -137,17 +128,21 @@ class Snapshot:
         self.need(map(parts.sheet, sheet_ids))
         return {each: sheet for each in sheet_ids if (sheet := self.sheet(each))}
 
-    def served_sheets(self) -> dict[str, Sheet]:
-        """Every sheet but those of a game that this server lacks, by id."""
-        wanted = [parts.sheet(each) for each in self.sheet_ids() if self.may_know_of(each)]
-        self.need(wanted)
-        return {part.id: sheet for part in wanted if isinstance(sheet := self.get(part), Sheet)}
-
-    def every_sheet(self) -> list[Sheet]:
-        """Off stage too, whoever calls: nothing of them may reach the caller."""
-        wanted = list(map(parts.sheet, self.sheet_ids()))
+    def served(self, sheet_ids: Iterable[str]) -> list[Sheet]:
+        """Those of these sheets whose game this server has, whoever calls."""
+        wanted = list(map(parts.sheet, sheet_ids))
         self.need(wanted)
         return [sheet for part in wanted if isinstance(sheet := self.get(part), Sheet)]
+
+    def known_sheets(self) -> list[Sheet]:
+        return self.served(filter(self.may_know_of, self.sheet_ids()))
+
+    def on_stage(self) -> list[Sheet]:
+        return self.served(each for each in self.sheet_ids() if each not in self.situation.off_stage)
+
+    def need_seats_and_sheets(self) -> None:
+        self.need([parts.SEAT_IDS, parts.SHEET_IDS])
+        self.need([*map(parts.seat, self.seat_ids()), *map(parts.sheet, self.sheet_ids())])
 
     def find_seat(self, seat_id: str) -> StoredSeat | None:
         return self.get(parts.seat(seat_id))
@@ -175,6 +170,17 @@ class Snapshot:
     def require_open(self) -> None:
         if self.header.closed:
             raise forbidden("The session is closed. To play on, export it and import it as a new one.")
+
+    def require_on_stage(self, sheets: Iterable[Sheet], field: str | None = None) -> None:
+        for sheet in sheets:
+            if sheet.id in self.situation.off_stage:
+                raise Refusal(
+                    ErrorCode.RULE_VIOLATION, f"{sheet.name} is off stage. Bring it on first.", field
+                )
+
+    def refuse_secret(self) -> None:
+        if self.context.secret:
+            raise Refusal(ErrorCode.RULE_VIOLATION, "Only a game's action can be secret.", "secret")
 
     def require_revision(self) -> None:
         expected = self.context.if_revision

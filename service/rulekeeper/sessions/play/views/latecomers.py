@@ -25,7 +25,9 @@ def unseen_now(snapshot: Snapshot) -> Unseen | None:
     """For a seat that is issued or joined at this instant."""
     snapshot.need([parts.SHEET_IDS, parts.ROSTER])
     roster = snapshot.get(parts.ROSTER) or Roster()
-    return unseen_among(snapshot.every_sheet(), snapshot.situation.off_stage, roster, snapshot.revision)
+    return unseen_among(
+        snapshot.served(snapshot.sheet_ids()), snapshot.situation.off_stage, roster, snapshot.revision
+    )
 
 
 def unseen_among(

@@ -5,7 +5,7 @@ from rulekeeper.engine.data.models import Json
 from rulekeeper.sessions.play.state import parts
 from rulekeeper.sessions.play.state.change import Change
 from rulekeeper.sessions.play.state.header import FORMAT, timestamp
-from rulekeeper.sessions.play.state.matches import encounter_json
+from rulekeeper.sessions.play.state.matches import encounter_state, round_json
 from rulekeeper.sessions.play.state.models import EXPORT_FORMAT
 from rulekeeper.sessions.play.state.situation import EMPTY_SITUATION
 from rulekeeper.sessions.play.state.snapshot import Snapshot
@@ -15,9 +15,10 @@ from rulekeeper.sessions.play.views.filter import request_for, settings_for, she
 
 def session_for(snapshot: Snapshot) -> Json:
     session, situation = _head(snapshot), snapshot.situation
-    views = [_view(snapshot, sheet) for sheet in snapshot.served_sheets().values()]
+    views = [_view(snapshot, sheet) for sheet in snapshot.known_sheets()]
     session["sheets"], session["cards"] = [each["sheet"] for each in views], [each["card"] for each in views]
-    session["encounter"] = encounter_json(Change(snapshot))
+    fight = encounter_state(Change(snapshot))
+    session["encounter"] = round_json(fight.round) if fight else None
     session["requests"] = list(map(request_for, situation.requests))
     return session
 
@@ -32,8 +33,7 @@ def version_of(snapshot: Snapshot) -> str:
 def export_head(snapshot: Snapshot) -> Json:
     """All of an export but its log."""
     head = {"format": EXPORT_FORMAT, "version": FORMAT, **_head(snapshot)}
-    sheets = snapshot.served_sheets().values()
-    head["sheets"] = [sheet_for(snapshot.seat, snapshot.models, sheet) for sheet in sheets]
+    head["sheets"] = [sheet_for(snapshot.seat, snapshot.models, sheet) for sheet in snapshot.known_sheets()]
     if snapshot.seat.is_gm and snapshot.situation != EMPTY_SITUATION:
         head["table"] = snapshot.situation.as_json()
     if snapshot.seat.is_gm and (roster := snapshot.get(parts.ROSTER)):
@@ -52,14 +52,13 @@ def _view(snapshot: Snapshot, sheet: Sheet) -> Json:
 
 
 def _head(snapshot: Snapshot) -> Json:
-    snapshot.need([parts.SEAT_IDS, parts.SHEET_IDS])
-    snapshot.need([*map(parts.seat, snapshot.seat_ids()), *map(parts.sheet, snapshot.sheet_ids())])
+    snapshot.need_seats_and_sheets()
     seats, header, models = snapshot.seats(), snapshot.header, snapshot.models
     standing = [
         seat.but(consents=[each for each in seat.consents if each.stands(seats.get(each.granted_by))])
         for seat in seats.values()
     ]
-    served = snapshot.served_sheets()
+    served = {sheet.id for sheet in snapshot.known_sheets()}
     session: Json = {
         "id": snapshot.context.session_id,
         "revision": snapshot.revision,
