@@ -1,18 +1,8 @@
 """Is the Effort worth it? Each level's cost and chance, side by side."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from rulekeeper.engine import (
-    Chance,
-    Condition,
-    Judged,
-    Odds,
-    Secret,
-    Table,
-    calculation,
-    compare_variants,
-)
+from rulekeeper.engine import Chance, Odds, Operation, Secret, Table, calculation, compare_variants
 from rulekeeper.systems.cypher.combat import attacks, defense, fights
 from rulekeeper.systems.cypher.rolls import tasks
 from rulekeeper.systems.cypher.rolls.attempts import Attempt, prepare
@@ -41,22 +31,19 @@ class OptionsResult(Ruled):
     """From no Effort up to the character's limit."""
 
 
-def _compare(
-    table: Table, request: A, conditions: Sequence[Condition[A]], rule: Callable[[Table, A], Judged]
-) -> OptionsResult:
+def _compare(table: Table, request: A, operation: Operation[A, Any]) -> OptionsResult:
     """The conditions are checked here, since the `effort` that was given counts for nothing."""
     character, plain = request.character, request.but(effort=0)
     levels = range(max(0, character.effort - plain.paid_effort) + 1)
     attempts = [request.but(effort=effort) for effort in levels]
     for attempt in attempts:
-        for condition in conditions:
-            condition(attempt)
+        operation.check(attempt)
     previews = [
         tasks.Preview.of(character, prepare(SILENT if each.effort else table, each)) for each in attempts
     ]
     affordable = [effort for effort in levels if previews[effort].affordable]
     odds_by_effort = dict(
-        compare_variants(table, affordable, lambda effort, trial: rule(trial, attempts[effort]))
+        compare_variants(table, affordable, lambda effort, trial: operation.function(trial, attempts[effort]))
     )
 
     options = []
@@ -69,25 +56,25 @@ def _compare(
     return OptionsResult(ruleset=request.ruleset, options=tuple(options))
 
 
-@calculation(example=tasks.CLIMB)
+@calculation(example=tasks.task.example)
 def task_options(table: Table, request: tasks.TaskInput) -> OptionsResult:
     """The cost and the odds of a task at each level of Effort, whatever `effort` is given."""
-    return _compare(table, request, tasks.TASK_CONDITIONS, tasks.task.function)
+    return _compare(table, request, tasks.task)
 
 
-@calculation(example=fights.AMBUSH)
+@calculation(example=fights.initiative.example)
 def initiative_options(table: Table, request: fights.InitiativeInput) -> OptionsResult:
     """The cost and the odds of acting first at each level of Effort, whatever `effort` is given."""
-    return _compare(table, request, fights.INITIATIVE_CONDITIONS, fights.initiative.function)
+    return _compare(table, request, fights.initiative)
 
 
-@calculation(example=attacks.SHOT)
+@calculation(example=attacks.attack.example)
 def attack_options(table: Table, request: attacks.AttackInput) -> OptionsResult:
     """The cost and the odds of an attack at each level of Effort that `damageEffort` leaves free."""
-    return _compare(table, request, attacks.ATTACK_CONDITIONS, attacks.attack.function)
+    return _compare(table, request, attacks.attack)
 
 
-@calculation(example=defense.DODGE)
+@calculation(example=defense.defend.example)
 def defend_options(table: Table, request: defense.DefendInput) -> OptionsResult:
     """The cost and the odds of a defense at each level of Effort, whatever `effort` is given."""
-    return _compare(table, request, defense.DEFENSE_CONDITIONS, defense.defend.function)
+    return _compare(table, request, defense.defend)

@@ -54,8 +54,6 @@ from rulekeeper.systems.cypher.sheets.npc import Npc, npc_standing
 from rulekeeper.systems.cypher.sheets.requirements import able_to_act
 from rulekeeper.systems.cypher.terms import TOP_EFFORT, RollUse, Ruleset, Stat
 
-SHOT = {"character": examples.CHARACTER, "npc": examples.NPC, "weapon": "Pistol", "effort": 1}
-
 
 @lru_cache(maxsize=1024)
 def _purpose_of_weapon(name: str, weight: WeaponWeight, style: AttackStyle) -> Purpose:
@@ -152,9 +150,6 @@ def _damage_effort_allowed(request: AttackInput) -> None:
     )
 
 
-ATTACK_CONDITIONS = (_one_means, npc_standing, _damage_effort_allowed, able_to_act, *WELL_FORMED)
-
-
 def each_means(character: Character) -> Iterator[Weapon | Ability]:
     """Each weapon, each ability that is an attack, and bare hands."""
     yield from character.weapons
@@ -247,8 +242,8 @@ def _strike(table: Table, request: AttackInput, means: Weapon | Ability) -> Stri
 
 
 @action(
-    example=SHOT,
-    when=ATTACK_CONDITIONS,
+    example={"character": examples.CHARACTER, "npc": examples.NPC, "weapon": "Pistol", "effort": 1},
+    when=[_one_means, npc_standing, _damage_effort_allowed, able_to_act, *WELL_FORMED],
     turn="character",
     variants=_variants,
     describe=describe_attack,

@@ -34,8 +34,6 @@ from rulekeeper.systems.cypher.sheets.npc import Npc, NpcAttack, require_able_to
 from rulekeeper.systems.cypher.sheets.requirements import able_to_defend, alive
 from rulekeeper.systems.cypher.terms import Amount, DamageTrack, Stat
 
-DODGE = {"character": examples.CHARACTER, "npc": examples.NPC}
-
 
 class DefendInput(Attempt):
     """An NPC's attack on a character."""
@@ -94,9 +92,6 @@ def _known_attack(request: DefendInput) -> None:
     request.npc.find_attack(request.attack)
 
 
-DEFENSE_CONDITIONS = (_attacker_able, _not_debilitated, _known_attack, able_to_defend, *WELL_FORMED)
-
-
 def _describe(request: DefendInput) -> str:
     npc, pool = request.npc, request.effort_pool()
     attack = f"'s {request.attack}" if request.attack and not npc.hidden else ""
@@ -118,7 +113,13 @@ def second_defense_after(npc: Npc, attack: NpcAttack | None, character: Characte
     )
 
 
-@action(example=DODGE, when=DEFENSE_CONDITIONS, turn="npc", variants=roll_variants, describe=_describe)
+@action(
+    example={"character": examples.CHARACTER, "npc": examples.NPC},
+    when=[_attacker_able, _not_debilitated, _known_attack, able_to_defend, *WELL_FORMED],
+    turn="npc",
+    variants=roll_variants,
+    describe=_describe,
+)
 def defend(table: Table, request: DefendInput) -> DefendResult:
     """Avoid an NPC's attack, or take its damage. Faces: a d20, if one is needed or the NPC is hidden."""
     before, npc, prepared = request.character, request.npc, prepare(table, request)

@@ -16,7 +16,6 @@ from rulekeeper.engine import (
     require,
 )
 from rulekeeper.systems.cypher import examples
-from rulekeeper.systems.cypher.rolls import purposes
 from rulekeeper.systems.cypher.rolls.attempts import (
     WELL_FORMED,
     Attempt,
@@ -26,6 +25,7 @@ from rulekeeper.systems.cypher.rolls.attempts import (
     roll_die,
 )
 from rulekeeper.systems.cypher.rolls.effects import TaskResult, apply_roll, conclude_roll
+from rulekeeper.systems.cypher.rolls.purposes import INITIATIVE, Purpose
 from rulekeeper.systems.cypher.rolls.variants import roll_variants
 from rulekeeper.systems.cypher.rules import rules
 from rulekeeper.systems.cypher.sheets.blows import Harm
@@ -51,7 +51,6 @@ from rulekeeper.systems.cypher.terms import MOST_FIGHTERS, HouseRules, Initiativ
 
 Fighter = TypeVar("Fighter", Character, Npc)
 
-AMBUSH = {"character": examples.CHARACTER, "npcs": [examples.NPC]}
 _NOBODY = "No sheet was named, so nothing changes."
 _FIGHT = {"characters": [examples.FIGHTING], "npcs": [examples.POISONED_NPC]}
 
@@ -67,8 +66,8 @@ class InitiativeInput(Attempt):
     def effort_pool(self) -> Stat:
         return self.pool
 
-    def purpose(self) -> purposes.Purpose:
-        return purposes.INITIATIVE
+    def purpose(self) -> Purpose:
+        return INITIATIVE
 
     def foes(self) -> list[Npc]:
         return [npc for npc in self.npcs if npc.health and not npc.is_ally]
@@ -97,13 +96,12 @@ def _some_npc_standing(request: InitiativeInput) -> None:
     require(request.foes(), rules.NPC, "Every NPC is already defeated, or an ally.", "npcs", public=True)
 
 
-INITIATIVE_CONDITIONS = (_yet_to_roll, _some_npc_standing, able_to_defend, *WELL_FORMED)
 ROLL_INITIATIVE = "Roll initiative"
 
 
 @action(
-    example=AMBUSH,
-    when=INITIATIVE_CONDITIONS,
+    example={"character": examples.CHARACTER, "npcs": [examples.NPC]},
+    when=[_yet_to_roll, _some_npc_standing, able_to_defend, *WELL_FORMED],
     variants=roll_variants,
     describe=lambda _: ROLL_INITIATIVE,
 )

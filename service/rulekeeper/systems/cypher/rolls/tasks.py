@@ -39,14 +39,6 @@ from rulekeeper.systems.cypher.sheets.last_roll import RollKind
 from rulekeeper.systems.cypher.sheets.requirements import able_to_act
 from rulekeeper.systems.cypher.terms import STATS, Difficulty, Points, RollUse, Ruled, Stat
 
-CLIMB = {
-    "character": examples.CHARACTER,
-    "difficulty": 5,
-    "pool": "SPEED",
-    "skills": ["Climbing"],
-    "effort": 1,
-}
-
 
 class TaskInput(Attempt):
     """A task. With neither a difficulty nor a challenge, the result says which difficulty the roll beats."""
@@ -88,9 +80,6 @@ def _pool_named(request: TaskInput) -> None:
     require(named, rules.EFFORT, "Name the pool that pays for the Effort.", "pool", public=True)
 
 
-TASK_CONDITIONS = (_pool_fits, able_to_act, within_effort, _pool_named, names_on_sheet)
-
-
 def _variants(request: TaskInput, position: Position) -> Iterator[Variant[TaskInput]]:
     if request.effort_pool():
         yield from effort_variants(request)
@@ -110,8 +99,14 @@ def describe_task(request: TaskInput) -> str:
 
 
 @action(
-    example=CLIMB,
-    when=TASK_CONDITIONS,
+    example={
+        "character": examples.CHARACTER,
+        "difficulty": 5,
+        "pool": "SPEED",
+        "skills": ["Climbing"],
+        "effort": 1,
+    },
+    when=[_pool_fits, able_to_act, within_effort, _pool_named, names_on_sheet],
     turn="character",
     variants=_variants,
     describe=describe_task,
@@ -161,7 +156,7 @@ class TaskPreviewResult(Preview, Ruled):
     """What was asked for and would not count."""
 
 
-@calculation(example=CLIMB, when=TASK_CONDITIONS)
+@calculation(example=task.example, when=task.when)
 def task_preview(table: Table, request: TaskInput) -> TaskPreviewResult:
     """The cost and the target of a task, before the player commits to it."""
     prepared = prepare(table, request)
