@@ -1,5 +1,7 @@
 """Defending against an NPC. The player rolls."""
 
+from typing import TypeVar
+
 from rulekeeper.engine import (
     GmDecides,
     GmOnly,
@@ -18,18 +20,19 @@ from rulekeeper.systems.cypher.rolls.attempts import (
     WELL_FORMED,
     Attempt,
     Obstacle,
+    PreparedRoll,
     condition_modifiers,
     prepare,
     remember_roll,
     roll_die,
 )
-from rulekeeper.systems.cypher.rolls.effects import Effects, TaskResult, apply_roll, conclude_roll
-from rulekeeper.systems.cypher.rolls.purposes import Purpose
+from rulekeeper.systems.cypher.rolls.effects import TaskResult, apply_roll, conclude_roll
+from rulekeeper.systems.cypher.rolls.purposes import DEFENSES, Purpose
 from rulekeeper.systems.cypher.rolls.variants import roll_variants
 from rulekeeper.systems.cypher.rules import rules
 from rulekeeper.systems.cypher.sheets.character import Character
 from rulekeeper.systems.cypher.sheets.conditions import hindrance
-from rulekeeper.systems.cypher.sheets.last_roll import PendingDefense, RollKind
+from rulekeeper.systems.cypher.sheets.last_roll import LastRoll, PendingDefense, RollKind
 from rulekeeper.systems.cypher.sheets.npc import Npc, NpcAttack, require_able_to_attack
 from rulekeeper.systems.cypher.sheets.requirements import able_to_defend, alive
 from rulekeeper.systems.cypher.terms import Amount, DamageTrack, Stat
@@ -56,7 +59,7 @@ class DefendInput(Attempt):
         return attack.defense_pool if attack and self.pool is Stat.SPEED else self.pool
 
     def purpose(self) -> Purpose:
-        return Purpose.of_defense(self.effort_pool())
+        return DEFENSES[self.effort_pool()]
 
     def obstacle(self, narrator: Narrator) -> Obstacle:
         npc = self.npc
@@ -78,17 +81,30 @@ class DefendResult(TaskResult):
         return Verdict(self.outcome, self.success, self.damage, self.ruleset)
 
 
-def _not_debilitated(request: DefendInput) -> None:
+R = TypeVar("R", bound=DefendResult)
+
+
+def _settle(
+    table: Table, result: type[R], what: str, before: Character, prepared: PreparedRoll, roll: LastRoll
+) -> R:
+    after, effects = apply_roll(table, before, prepared, roll)
+    figures = "" if effects.rolled["success"] else f", {effects.damage} damage"
+    conclude_roll(table, what, effects, before, after, figures=figures)
+    return result(
+        **effects.rolled,
+        warnings=prepared.warnings,
+        character=after,
+        damage_track=after.damage_track,
+        damage=effects.damage,
+    )
+
+
+def _open_to_defense(request: DefendInput) -> None:
+    """The NPC can make this attack, and it does not simply hit."""
+    require_able_to_attack(request.npc)
     if request.character.damage_track is DamageTrack.DEBILITATED:
         message = f"{request.character.name} is debilitated and cannot defend, so the GM deals the damage."
         raise violation(rules.DAMAGE_TRACK, message, "character", public=True)
-
-
-def _attacker_able(request: DefendInput) -> None:
-    require_able_to_attack(request.npc)
-
-
-def _known_attack(request: DefendInput) -> None:
     request.npc.find_attack(request.attack)
 
 
@@ -115,7 +131,7 @@ def second_defense_after(npc: Npc, attack: NpcAttack | None, character: Characte
 
 @action(
     example={"character": examples.CHARACTER, "npc": examples.NPC},
-    when=[_attacker_able, _not_debilitated, _known_attack, able_to_defend, *WELL_FORMED],
+    when=[_open_to_defense, able_to_defend, *WELL_FORMED],
     turn="npc",
     variants=roll_variants,
     describe=_describe,
@@ -127,30 +143,12 @@ def defend(table: Table, request: DefendInput) -> DefendResult:
     harm = npc.harm(attack).but(
         damage=request.damage, pool=request.damage_pool, ignores_armor=request.ignores_armor
     )
+    die = roll_die(table, request, prepared)
+    blow, second = harm.against(before), second_defense_after(npc, attack, before)
     roll = remember_roll(
-        table,
-        request,
-        prepared,
-        roll_die(table, request, prepared),
-        RollKind.DEFENSE,
-        blow=harm.against(before),
-        second_defense=second_defense_after(npc, attack, before),
-        attacker_id=npc.id,
+        table, request, prepared, die, RollKind.DEFENSE, blow=blow, second_defense=second, attacker_id=npc.id
     )
-    character, effects = apply_roll(table, before, prepared, roll)
-    _conclude(table, f"defends against {npc.name}", effects, before, character)
-    return DefendResult(
-        **effects.rolled,
-        warnings=prepared.warnings,
-        character=character,
-        damage_track=character.damage_track,
-        damage=effects.damage,
-    )
-
-
-def _conclude(table: Table, what: str, effects: Effects, before: Character, after: Character) -> None:
-    figures = "" if effects.rolled["success"] else f", {effects.damage} damage"
-    conclude_roll(table, what, effects, before, after, figures=figures)
+    return _settle(table, DefendResult, f"defends against {npc.name}", before, prepared, roll)
 
 
 class DefendAgainInput(Attempt):
@@ -167,7 +165,7 @@ class DefendAgainInput(Attempt):
         return self.pending.pool
 
     def purpose(self) -> Purpose:
-        return Purpose.of_defense(self.pending.pool)
+        return DEFENSES[self.pending.pool]
 
     def obstacle(self, narrator: Narrator) -> Obstacle:
         pending, hopeless = self.pending, not self.character.can_act
@@ -177,14 +175,11 @@ class DefendAgainInput(Attempt):
         return Obstacle(pending.difficulty, pending.hidden, hopeless=hopeless)
 
 
-class DefendAgainResult(TaskResult):
+class DefendAgainResult(DefendResult):
     """How a second defense came out."""
 
     damage: Secret[int]
     """The further damage taken after Armor, 0 on a success."""
-
-    def verdict(self) -> Verdict:
-        return Verdict(self.outcome, self.success, self.damage, self.ruleset)
 
 
 def _figures_known(request: DefendAgainInput) -> None:
@@ -211,12 +206,6 @@ def defend_again(table: Table, request: DefendAgainInput) -> DefendAgainResult:
     die = roll_die(table, request, prepared)
     roll = remember_roll(table, request, prepared, die, RollKind.DEFENSE, blow=pending.blow)
     before = request.character.but(pending_defenses=request.character.pending_defenses[1:])
-    character, effects = apply_roll(table, before, prepared, roll)
-    _conclude(table, f"defends again against {pending.npc_name}", effects, before, character)
-    return DefendAgainResult(
-        **effects.rolled,
-        warnings=prepared.warnings,
-        character=character,
-        damage_track=character.damage_track,
-        damage=effects.damage,
+    return _settle(
+        table, DefendAgainResult, f"defends again against {pending.npc_name}", before, prepared, roll
     )

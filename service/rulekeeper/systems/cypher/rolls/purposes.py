@@ -28,10 +28,6 @@ class Purpose(NamedTuple):
     general_name: str = ""
     """What every roll like it is called, such as "Attack"."""
 
-    @staticmethod
-    def of_defense(pool: Stat) -> "Purpose":
-        return _DEFENSES[pool]
-
     def admits(self, aid: Aid) -> bool:
         return not aid.applies_to or self.use in aid.applies_to
 
@@ -63,6 +59,4 @@ class Purpose(NamedTuple):
 
 
 INITIATIVE = Purpose(RollUse.INITIATIVE, ("Initiative",))
-_DEFENSES = {
-    stat: Purpose(RollUse[f"{stat}_DEFENSE"], (f"{stat.label} defense",), "Defense") for stat in Stat
-}
+DEFENSES = {stat: Purpose(RollUse[f"{stat}_DEFENSE"], (f"{stat.label} defense",), "Defense") for stat in Stat}
