@@ -4,16 +4,19 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
-from rulekeeper.engine import Actor, Name, Table, Variant, action
+from rulekeeper.engine import Actor, Name, Narrator, Table, Variant, action
 from rulekeeper.systems.cypher import examples
 from rulekeeper.systems.cypher.rolls.costs import (
-    Spending,
+    SILENT,
+    Cost,
+    cost_of,
     find_ability,
     require_effort,
     require_payable,
     require_variable_cost,
 )
 from rulekeeper.systems.cypher.rolls.variants import extra_point_variants
+from rulekeeper.systems.cypher.sheets.belongings import Ability
 from rulekeeper.systems.cypher.sheets.character import Character
 from rulekeeper.systems.cypher.sheets.harm import note_track
 from rulekeeper.systems.cypher.sheets.requirements import able_to_act
@@ -42,10 +45,9 @@ class AbilityUseInput(HouseRules):
     pool: Stat | None = None
     """The pool that pays for Effort, and for an ability that has it as `otherPool`. By default, its own."""
 
-    def spending(self) -> Spending:
-        ability = find_ability(self.character, self.ability)
+    def cost(self, narrator: Narrator, ability: Ability) -> Cost:
         pool = self.pool or ability.pool
-        return Spending(self.character, self.ruleset, pool, self.effort, [ability], self.extra_cost)
+        return cost_of(narrator, self.character, self.ruleset, pool, self.effort, [ability], self.extra_cost)
 
 
 class AbilityUseResult(Ruled):
@@ -60,10 +62,12 @@ class AbilityUseResult(Ruled):
 
 
 def _payable(request: AbilityUseInput) -> None:
-    spending = request.spending()
+    ability = find_ability(request.character, request.ability)
     require_effort(request.character, request.effort)
-    require_variable_cost(spending.abilities, request.extra_cost)
-    require_payable(request.character, spending.cost(), "effort" if request.effort else "ability")
+    require_variable_cost([ability], request.extra_cost)
+    require_payable(
+        request.character, request.cost(SILENT, ability), "effort" if request.effort else "ability"
+    )
 
 
 def _variants(request: AbilityUseInput) -> Iterator[Variant[AbilityUseInput]]:
@@ -85,15 +89,15 @@ def _variants(request: AbilityUseInput) -> Iterator[Variant[AbilityUseInput]]:
 )
 def ability_use(table: Table, request: AbilityUseInput) -> AbilityUseResult:
     """Pay for an ability and any Effort on it, less Edge."""
-    before, spending = request.character, request.spending()
-    cost = spending.cost(table)
+    before, ability = request.character, find_ability(request.character, request.ability)
+    cost = request.cost(table, ability)
     if preview := table.preview:
         preview.cost = points_text(cost)
     after = before.holding({stat: before.pool(stat).current - points for stat, points in cost.items()})
     effort = f" with Effort {request.effort}" if request.effort else ""
     price = points_text(cost) or "free"
     news = note_track(table, before, after)
-    table.conclude(f"{after.name} uses {spending.abilities[0].name}{effort} for {price}.{news}")
+    table.conclude(f"{after.name} uses {ability.name}{effort} for {price}.{news}")
     return AbilityUseResult(
         ruleset=request.ruleset, cost=sum(cost.values()), character=after, damage_track=after.damage_track
     )

@@ -9,7 +9,7 @@ from pydantic import Field
 from rulekeeper.engine import Actor, GmDecides, Modifier, Name, Narrator, Table, find, fold, violation
 from rulekeeper.systems.cypher.rolls.costs import (
     Cost,
-    Spending,
+    cost_of,
     find_ability,
     require_effort,
     require_payable,
@@ -115,16 +115,6 @@ class Attempt(Circumstances):
                 used.append(ability)
         return used
 
-    def spending(self) -> Spending:
-        return Spending(
-            self.character,
-            self.ruleset,
-            self.effort_pool(),
-            self.paid_effort,
-            self.used_abilities(),
-            self.extra_cost,
-        )
-
 
 def within_effort(attempt: Attempt) -> None:
     if levels := attempt.paid_effort:
@@ -181,7 +171,12 @@ def prepare(narrator: Narrator, attempt: Attempt) -> PreparedRoll:
     spare = 0
     if not (difficulty.value or obstacle.hidden or obstacle.difficulty is None):
         spare = -obstacle.difficulty - sum(each.amount for each in modifiers)
-    cost = attempt.spending().cost(narrator) if abilities or attempt.paid_effort else {}
+    cost: Cost = {}
+    if (effort := attempt.paid_effort) or abilities:
+        pool = attempt.effort_pool()
+        cost = cost_of(
+            narrator, attempt.character, attempt.ruleset, pool, effort, abilities, attempt.extra_cost
+        )
     return PreparedRoll(difficulty, cost, cypher, tuple(warnings), obstacle.hidden, spare)
 
 

@@ -1,7 +1,6 @@
 """What Effort and abilities cost a character, and whether the pools can pay."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rulekeeper.engine import Narrator, find, violation
 from rulekeeper.systems.cypher.rolls.d20 import less_edge, price_effort
@@ -15,41 +14,34 @@ SILENT = Narrator(explains=False)
 """For working a figure out when nobody will read the steps."""
 
 
-class Spending(NamedTuple):
-    """All that a character pays for in one action."""
-
-    character: Character
-    ruleset: Ruleset
-    pool: Stat | None
-    """The pool that pays for the Effort."""
-    effort: int
-    abilities: Sequence[Ability]
-    extra_cost: int
-
-    def cost(self, narrator: Narrator = SILENT) -> Cost:
-        """In each pool, after that pool's Edge."""
-        character, costs = self.character, {}
-        if self.effort and self.pool:
-            costs[self.pool] = price_effort(
-                narrator,
-                self.effort,
-                self.ruleset,
-                impaired=character.steps_down == 1,
-                armor_cost=character.armor_cost if self.pool is SPEED else 0,
-            )
-        extra = self.extra_cost
-        for ability in self.abilities:
-            pool, points = ability.paying_pool(self.pool), ability.cost
-            if ability.variable_cost:
-                points, extra = points + extra, 0
-            if points:
-                narrator.tell(rules.EDGE, "{} costs {} {}.", ability.name, points, pool.label, public=True)
-                costs[pool] = costs.get(pool, 0) + points
-            else:
-                narrator.tell(rules.EDGE, "{} is free.", ability.name, public=True)
-        for stat, points in costs.items():
-            costs[stat] = less_edge(narrator, points, character.pool(stat).edge, stat.label)
-        return costs
+def cost_of(
+    narrator: Narrator,
+    character: Character,
+    ruleset: Ruleset,
+    effort_pool: Stat | None,
+    effort: int,
+    abilities: Sequence[Ability],
+    extra_cost: int,
+) -> Cost:
+    """All that a character pays for one action: in each pool, after that pool's Edge."""
+    costs = {}
+    if effort and effort_pool:
+        armor_cost = character.armor_cost if effort_pool is SPEED else 0
+        costs[effort_pool] = price_effort(
+            narrator, effort, ruleset, impaired=character.steps_down == 1, armor_cost=armor_cost
+        )
+    for ability in abilities:
+        pool, points = ability.paying_pool(effort_pool), ability.cost
+        if ability.variable_cost:
+            points, extra_cost = points + extra_cost, 0
+        if points:
+            narrator.tell(rules.EDGE, "{} costs {} {}.", ability.name, points, pool.label, public=True)
+            costs[pool] = costs.get(pool, 0) + points
+        else:
+            narrator.tell(rules.EDGE, "{} is free.", ability.name, public=True)
+    for stat, points in costs.items():
+        costs[stat] = less_edge(narrator, points, character.pool(stat).edge, stat.label)
+    return costs
 
 
 def find_ability(character: Character, name: str, field: str = "ability") -> Ability:

@@ -176,7 +176,7 @@ def target_of(difficulty: int) -> int:
 
 
 def effort_cost(levels: int) -> int:
-    return 2 * levels + 1 if levels else 0
+    return 2 * levels + 1
 
 
 def final_difficulty(
@@ -253,7 +253,7 @@ def roll_succeeds(table: Table, difficulty: FinalDifficulty, ruleset: Ruleset) -
 def _successful_outcome(
     table: Table, die: int, ruleset: Ruleset, impaired: bool, special_roll: SpecialRollChoice | None
 ) -> Outcome:
-    """What a die that met its target gives. `wish` is None for all but attacks."""
+    """What a die that met its target gives. `special_roll` is None for all but attacks."""
     if die >= 17 and ruleset is Ruleset.FULL:
         if special_roll and (impaired or die < 19 or special_roll is SpecialRollChoice.DAMAGE):
             return Outcome.BONUS_DAMAGE
