@@ -15,6 +15,7 @@ TOP_DIFFICULTY = 10
 MOST_FIGHTERS = 200
 """On each side of a fight: as many sheets as a session holds."""
 LONGEST_DESCRIPTION = 20_000
+_LONGEST_OPENING = 200
 STEPS_TO_DEATH = 3
 MOST_EXTRA_POINTS = 100
 
@@ -25,6 +26,14 @@ Difficulty = Annotated[int, Field(ge=0, le=TOP_DIFFICULTY)]
 Level = Annotated[int, Field(ge=1, le=10)]
 TrackSteps = Annotated[int, Field(ge=0, le=STEPS_TO_DEATH)]
 SheetDescription = Annotated[str, StringConstraints(max_length=LONGEST_DESCRIPTION)]
+
+
+def opening_of(description: str | None) -> list[str]:
+    """The start of a description as one line, or no line if there is none."""
+    text = " ".join((description or "").split())
+    if len(text) > _LONGEST_OPENING:
+        text = f"{text[:_LONGEST_OPENING].rstrip()}…"
+    return [text] if text else []
 
 
 class Ruleset(Choice):

@@ -6,7 +6,6 @@ from rulekeeper.systems.cypher.combat.recovery import restore
 from rulekeeper.systems.cypher.rolls.attempts import find_cypher
 from rulekeeper.systems.cypher.rolls.effects import spend_cypher
 from rulekeeper.systems.cypher.rules import rules
-from rulekeeper.systems.cypher.sheets import wording
 from rulekeeper.systems.cypher.sheets.belongings import TOP_CYPHER_LEVEL, Cypher
 from rulekeeper.systems.cypher.sheets.character import Character
 from rulekeeper.systems.cypher.sheets.harm import note_track
@@ -65,7 +64,7 @@ def cypher_award(table: Table, request: CypherAwardInput) -> CarryResult:
         cypher = _roll_level(table, cypher, request.level_roll)
     carried = (*character.cyphers, cypher)
     table.tell(rules.CYPHERS, "Cyphers carried: {} of {}.", len(carried), character.cypher_limit)
-    table.conclude(f"{character.name} takes {wording.cypher(cypher)}.")
+    table.conclude(f"{character.name} takes {cypher.text}.")
     return CarryResult(ruleset=request.ruleset, cypher=cypher, character=character.but(cyphers=carried))
 
 
@@ -95,7 +94,7 @@ def cypher_use(table: Table, request: CarriedInput) -> CarryResult:
         after, gains = restore(table, after, cypher.restores, rules.HEALING)
         regains = f", and regains {points_text(gains) or 'nothing'}"
     news = note_track(table, request.character, after)
-    table.conclude(f"{after.name} uses {wording.cypher(cypher)}{regains}.{news}")
+    table.conclude(f"{after.name} uses {cypher.text}{regains}.{news}")
     if preview := table.preview:
         preview.is_wasted = bool(cypher.eases or cypher.restores) and after.points == request.character.points
     return CarryResult(ruleset=request.ruleset, cypher=cypher, character=after)

@@ -95,6 +95,23 @@ class Ability(Model):
     def is_for_attacks(self) -> bool:
         return self.damage is not None or self.bonus_damage > 0 or self.ignores_armor
 
+    @property
+    def text(self) -> str:
+        """Such as "Bolt (2+ Intellect, 4 damage)"."""
+        facts = []
+        if self.cost or self.variable_cost:
+            pools = " or ".join(pool.label for pool in (self.pool, self.other_pool) if pool)
+            facts.append(f"{self.cost}{'+' if self.variable_cost else ''} {pools}")
+        if self.damage is not None:
+            facts.append(f"{self.damage} damage")
+        if self.bonus_damage:
+            facts.append(f"+{self.bonus_damage} damage")
+        if self.ignores_armor:
+            facts.append("ignores Armor")
+        if self.eases:
+            facts.append(f"eases by {self.eases}")
+        return f"{self.name} ({', '.join(facts)})" if facts else self.name
+
     def paying_pool(self, drawn_on: Stat | None) -> Stat:
         return drawn_on if drawn_on and drawn_on is self.other_pool else self.pool
 
@@ -188,3 +205,7 @@ class Cypher(Model):
     """The points that it gives back when it is used with no roll."""
     description: Description | None = None
     """What it does."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.name} (level {self.level})" if self.level else self.name

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from rulekeeper.engine import Card, Fault, Figure, Model, Name, PlayerSheet, fold, repeated
 from rulekeeper.systems.cypher.rules import rules
-from rulekeeper.systems.cypher.sheets import wording
 from rulekeeper.systems.cypher.sheets.belongings import (
     Ability,
     Cypher,
@@ -38,6 +37,7 @@ from rulekeeper.systems.cypher.terms import (
     Stat,
     Steps,
     TrackSteps,
+    opening_of,
     points_of,
 )
 
@@ -215,12 +215,10 @@ class Character(Concept, PlayerSheet):
             "Flavor": [self.flavor] if self.flavor else [],
             "Skills": [f"{skill.name} ({skill.level.label})" for skill in self.skills],
             "Temporary skills": [skill.text for skill in self.temporary_skills],
-            "Abilities": [wording.ability(each) for each in self.abilities],
+            "Abilities": [each.text for each in self.abilities],
             "Weapons": [f"{each.name} ({each.weight.label}, {each.damage} damage)" for each in self.weapons],
             "Equipment": [item.name for item in self.equipment],
-            f"Cyphers ({len(self.cyphers)} of {self.cypher_limit})": [
-                wording.cypher(each) for each in self.cyphers
-            ],
+            f"Cyphers ({len(self.cyphers)} of {self.cypher_limit})": [each.text for each in self.cyphers],
             "Wealth": [self.wealth.label] if self.wealth else [],
             "Steps bought": [step.label for step in self.advancement_steps],
         }
@@ -229,7 +227,7 @@ class Character(Concept, PlayerSheet):
             f"Tier {self.tier}, Effort {self.effort}",
             f"Recovery: d6 + {self.tier + self.recovery_bonus}; next rest: {self.next_rest.label}",
             *(f"{title}: {', '.join(entries)}" for title, entries in lists.items() if entries),
-            *wording.opening(self.description),
+            *opening_of(self.description),
         ]
 
     def faults(self) -> Iterator[Fault]:

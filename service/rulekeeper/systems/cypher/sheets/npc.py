@@ -19,7 +19,6 @@ from rulekeeper.engine import (
     violation,
 )
 from rulekeeper.systems.cypher.rules import rules
-from rulekeeper.systems.cypher.sheets import wording
 from rulekeeper.systems.cypher.sheets.blows import Harm
 from rulekeeper.systems.cypher.sheets.conditions import (
     MOST_CONDITIONS,
@@ -36,6 +35,7 @@ from rulekeeper.systems.cypher.terms import (
     Stat,
     Steps,
     TrackSteps,
+    opening_of,
 )
 
 MOST_ATTACKS_PER_ROUND = 10
@@ -220,7 +220,7 @@ class Npc(NpcModifications, Concealable, Sheet):
                 *(self._attack_line(attack) for attack in (None, *self.attacks)),
                 *(f"{what}: level {level}" for what, level in other_levels.items() if level),
                 *(f"{what}: {value}" for what, value in traits.items() if value),
-                *wording.opening(self.description),
+                *opening_of(self.description),
             ],
         )
 
