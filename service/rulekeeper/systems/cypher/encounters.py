@@ -92,8 +92,5 @@ class Fights(EncounterRules):
         return Call(round_end, FightInput(characters=characters, npcs=npcs)) if characters or npcs else None
 
     def on_leave(self, sheets: Sequence[Sheet]) -> Call | None:
-        return (
-            Call(fight_end, FightInput(characters=_characters(sheets), npcs=_npcs(sheets)))
-            if sheets
-            else None
-        )
+        request = FightInput(characters=_characters(sheets), npcs=_npcs(sheets))
+        return Call(fight_end, request) if sheets else None

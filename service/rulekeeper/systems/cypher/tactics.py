@@ -45,14 +45,11 @@ class CypherTactics(Tactics):
             return self._of_rest()
         if type(request) is RecoveryPlaceInput:
             return self._of_regaining(request.by_stat()) + request.track_step * self._staying_power({})
-        if type(request) is CarriedInput and (
-            restores := find_cypher(self._character, request.cypher).restores
-        ):
-            return (
-                self._of_regaining(restores.by_stat()) - _CYPHER
-                if self._wastes_none(restores.by_stat())
-                else USELESS
-            )
+        if type(request) is CarriedInput:
+            restores = find_cypher(self._character, request.cypher).restores
+            if restores:
+                points = restores.by_stat()
+                return self._of_regaining(points) - _CYPHER if self._wastes_none(points) else USELESS
         return 0 if move.is_answer or type(request) is IntrusionAcceptInput else USELESS
 
     def is_free(self, move: Candidate) -> bool:

@@ -122,12 +122,8 @@ class DamageTrack(Choice):
     DEBILITATED = auto()
     DEAD = auto()
 
-    @staticmethod
-    def of(steps_down: int) -> "DamageTrack":
-        return _TRACK[steps_down]
 
-
-_TRACK = tuple(DamageTrack)
+TRACK = tuple(DamageTrack)
 
 
 class CharacterType(Choice):

@@ -7,7 +7,6 @@ from pydantic import Field
 from rulekeeper.engine import (
     Choice,
     Judged,
-    Modifier,
     Name,
     Rolling,
     Secret,
@@ -86,7 +85,7 @@ def _hits(table: Table, attacker: Npc, attack_level: int, defender: Npc, defense
     table.tell(
         rules.SIDES, "{} rolls at {} + {}, the foe's level less its own.", ally.name, BETWEEN_EQUALS, gap
     )
-    modifiers: list[Modifier] = [*condition_modifiers(ally, 1), *condition_modifiers(foe, -1)]
+    modifiers = condition_modifiers(ally, 1) + condition_modifiers(foe, -1)
     difficulty = final_difficulty(table, BETWEEN_EQUALS + gap, modifiers)
     success = succeeds(
         roll_d20(table, difficulty, Ruleset.CONDENSED, hidden=ally.hidden or foe.hidden), difficulty

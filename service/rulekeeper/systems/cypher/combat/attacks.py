@@ -20,7 +20,6 @@ from rulekeeper.engine import (
     action,
     find,
     fold,
-    require,
     violation,
 )
 from rulekeeper.systems.cypher import examples
@@ -50,7 +49,7 @@ from rulekeeper.systems.cypher.sheets.belongings import (
 from rulekeeper.systems.cypher.sheets.character import Character
 from rulekeeper.systems.cypher.sheets.harm import defeat_news
 from rulekeeper.systems.cypher.sheets.last_roll import RollKind, SpecialRollChoice, Strike
-from rulekeeper.systems.cypher.sheets.npc import Npc, npc_standing
+from rulekeeper.systems.cypher.sheets.npc import Npc, require_standing
 from rulekeeper.systems.cypher.sheets.requirements import able_to_act
 from rulekeeper.systems.cypher.terms import TOP_EFFORT, RollUse, Ruleset, Stat
 
@@ -143,11 +142,11 @@ def _one_means(request: AttackInput) -> None:
             )
 
 
-def _damage_effort_allowed(request: AttackInput) -> None:
-    allowed = not request.damage_effort or request.ruleset is Ruleset.FULL
-    require(
-        allowed, rules.FULL_EFFORT_DAMAGE, "Effort adds damage only under FULL.", "damageEffort", public=True
-    )
+def _target_and_effort_allowed(request: AttackInput) -> None:
+    require_standing(request.npc)
+    if request.damage_effort and request.ruleset is not Ruleset.FULL:
+        message = "Effort adds damage only under FULL."
+        raise violation(rules.FULL_EFFORT_DAMAGE, message, "damageEffort", public=True)
 
 
 def each_means(character: Character) -> Iterator[Weapon | Ability]:
@@ -243,7 +242,7 @@ def _strike(table: Table, request: AttackInput, means: Weapon | Ability) -> Stri
 
 @action(
     example={"character": examples.CHARACTER, "npc": examples.NPC, "weapon": "Pistol", "effort": 1},
-    when=[_one_means, npc_standing, _damage_effort_allowed, able_to_act, *WELL_FORMED],
+    when=[_one_means, _target_and_effort_allowed, able_to_act, *WELL_FORMED],
     turn="character",
     variants=_variants,
     describe=describe_attack,

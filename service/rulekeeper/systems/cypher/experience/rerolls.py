@@ -104,13 +104,11 @@ def _better_die(table: Table, first: int, second: int) -> int:
 
 def _reroll_recovery(table: Table, character: Character, last: LastRoll, first: int) -> RerollResult:
     require_alive(character)
-    _require_unchanged(
-        character.pending_recovery == recovery_points(character, first), "what there is to place"
-    )
+    rolled = recovery_points(character, first)
+    _require_unchanged(character.pending_recovery == rolled, "what there is to place")
     xp = spend_xp(table, character, 1, rules.REROLL)
     if preview := table.preview:
-        fills_all = recovery_points(character, first) >= sum(map(character.room_in, STATS))
-        preview.is_wasted = first == 6 or fills_all
+        preview.is_wasted = first == 6 or rolled >= sum(map(character.room_in, STATS))
     die = _better_die(table, first, table.dice.face(6, "Reroll"))
     points = recovered(table, character, die)
     table.conclude(f"{character.name} rerolls the recovery: {points} points to place.")

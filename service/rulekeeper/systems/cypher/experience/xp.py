@@ -25,13 +25,8 @@ class CharacterResult(Ruled):
 def spend_xp(table: Table, character: Character, cost: int, rule: str) -> int:
     """The XP that is left after paying."""
     left = character.xp - cost
-    require(
-        left >= 0,
-        rule,
-        f"It costs {cost} XP, and {character.name} has {character.xp}.",
-        "character",
-        public=True,
-    )
+    message = f"It costs {cost} XP, and {character.name} has {character.xp}."
+    require(left >= 0, rule, message, "character", public=True)
     table.note(rule, f"{character.name} spends {cost} XP, and has {left}.", public=True)
     return left
 
@@ -126,7 +121,5 @@ def temporary_skill_end(table: Table, request: TemporarySkillEndInput) -> Charac
     name = find(held, request.skill, what="temporary skill", rule=rules.TEMPORARY_SKILL, field="skill").name
     kept = tuple(skill for skill in held if not _is(skill, name, request.setting))
     require(kept != held, rules.TEMPORARY_SKILL, f"{name} was bought for another setting.", "setting")
-    headline = f"{character.name}'s temporary training in {name} ends."
-    table.note(rules.TEMPORARY_SKILL, headline)
-    table.conclude(headline)
+    table.announce(rules.TEMPORARY_SKILL, "{}'s temporary training in {} ends.", character.name, name)
     return CharacterResult(ruleset=request.ruleset, character=character.but(temporary_skills=kept))

@@ -25,6 +25,7 @@ from rulekeeper.systems.cypher.terms import (
     STEPS_TO_DEATH,
     TOP_EFFORT,
     TOP_TIER,
+    TRACK,
     AdvancementStep,
     Amount,
     CharacterType,
@@ -156,7 +157,7 @@ class Character(Concept, PlayerSheet):
 
     @property
     def damage_track(self) -> DamageTrack:
-        return DamageTrack.of(self.steps_down)
+        return TRACK[self.steps_down]
 
     @property
     def empty_pools(self) -> int:

@@ -1,7 +1,7 @@
 """An NPC's sheet."""
 
 from collections.abc import Iterator
-from typing import Annotated, Protocol
+from typing import Annotated
 
 from pydantic import Field
 
@@ -266,12 +266,3 @@ def require_able_to_attack(npc: Npc, field: str = "npc") -> None:
     if condition := costing_turns(npc.conditions):
         message = f"{npc.name} has no turn until this ends: {condition.name}."
         raise violation(rules.CONDITIONS, message, field, public=True)
-
-
-class _AgainstNpc(Protocol):
-    @property
-    def npc(self) -> Npc: ...
-
-
-def npc_standing(request: _AgainstNpc) -> None:
-    require_standing(request.npc)

@@ -48,14 +48,10 @@ def no_defense_to_roll(request: _OfCharacter) -> None:
         raise violation(rules.NPC_TRAITS, message, "character", public=True)
 
 
-def has_turns(request: _OfCharacter) -> None:
+def able_to_act(request: _OfCharacter) -> None:
+    able_to_defend(request)
+    no_defense_to_roll(request)
     character = request.character
     if condition := costing_turns(character.conditions):
         message = f"{character.name} has no turn until this ends: {condition.name}."
         raise violation(rules.CONDITIONS, message, "character", public=True)
-
-
-def able_to_act(request: _OfCharacter) -> None:
-    able_to_defend(request)
-    no_defense_to_roll(request)
-    has_turns(request)
