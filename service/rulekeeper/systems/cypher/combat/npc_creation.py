@@ -52,6 +52,15 @@ class NpcCreateResult(Ruled):
     """The sheet."""
 
 
+def introduce(table: Table, npc: Npc) -> str:
+    """Check a new NPC, and tell its figures, which are also given for the headline."""
+    table.conceal_if_hidden(npc)
+    require_legal(npc)
+    figures = f"level {npc.level}, {npc.health} health, Armor {npc.armor}, {npc.damage} damage"
+    table.note(rules.NPC, f"{npc.name} is {figures}.")
+    return figures
+
+
 @action(example={"name": "Security guard", "level": 3, "armor": 1}, gm_only=True, creates=True)
 def npc_create(table: Table, request: NpcCreateInput) -> NpcCreateResult:
     """Make an NPC."""
@@ -62,10 +71,7 @@ def npc_create(table: Table, request: NpcCreateInput) -> NpcCreateResult:
         max_health=health,
         damage=request.level if request.damage is None else request.damage,
     )
-    table.conceal_if_hidden(npc)
-    require_legal(npc)
-    figures = f"level {npc.level}, {health} health, Armor {npc.armor}, {npc.damage} damage"
-    table.note(rules.NPC, f"{npc.name} is {figures}.")
+    figures = introduce(table, npc)
     enters = f"{npc.name} enters{' as an ally' if npc.is_ally else ''}"
     table.conclude(f"{enters}: {figures}.", public=f"{enters}.")
     return NpcCreateResult(ruleset=request.ruleset, npc=npc)

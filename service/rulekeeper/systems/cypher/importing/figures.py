@@ -4,11 +4,10 @@ import re
 
 from rulekeeper.engine import require
 from rulekeeper.systems.cypher.importing.creature import Creature
-from rulekeeper.systems.cypher.importing.sections import Section
+from rulekeeper.systems.cypher.importing.sections import FIGURES, Section
 from rulekeeper.systems.cypher.rules import rules
 from rulekeeper.systems.cypher.terms import TOP_DIFFICULTY, Stat
 
-FIELDS = {"Health": "max_health", "Damage Inflicted": "damage", "Armor": "armor"}
 DAMAGE_KIND = (
     r"(?: points?)?(?: of)?(?: (?P<pool>might|speed|intellect))?(?: damage)?"
     r"(?P<ignores>,? \(?(?:that |which )?ignor(?:es?|ing) armou?r\)?)?"
@@ -47,7 +46,7 @@ def read_figure(creature: Creature, section: Section) -> None:
         creature.prose.append(f"{section.label}: {section.text}")
     if not found:
         return
-    name, value = FIELDS[section.label], int(found["number"] or 0)
+    name, value = FIGURES[section.label], int(found["number"] or 0)
     earlier = creature.fields.setdefault(name, value)
     message = f"{section.label} is given twice, as {earlier} and {value}. Import one creature at a time."
     require(earlier == value, rules.NPC, message, "text")

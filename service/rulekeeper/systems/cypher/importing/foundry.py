@@ -2,6 +2,8 @@
 
 import html
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -137,11 +139,9 @@ def open_actor(model: type[A], text: str, importer: str, rule: str) -> A:
     bare = json_in(text) or ""
     message = "This is no Foundry actor. Send the JSON that Export Data saves for one actor."
     require(bare.startswith("{"), rule, message, "text")
-    try:
+    with refusing_bad_values(rule, "The actor cannot be read."):
         _check_origin(_Origin.model_validate_json(bare), importer, rule)
         return model.model_validate_json(bare)
-    except ValidationError as error:
-        raise violation(rule, f"The actor cannot be read. {first_fault(error)}", "text") from None
 
 
 def _check_origin(origin: _Origin, importer: str, rule: str) -> None:
@@ -159,10 +159,16 @@ def _check_origin(origin: _Origin, importer: str, rule: str) -> None:
     require(_IMPORTERS[origin.type] == importer, rule, message, "text")
 
 
-def first_fault(error: ValidationError) -> str:
-    fault = error.errors(include_url=False)[0]
-    place = ".".join(to_camel(each) if "_" in str(each) else str(each) for each in map(str, fault["loc"]))
-    return f"{place}: {fault['msg']}." if place else f"{fault['msg']}."
+@contextmanager
+def refusing_bad_values(rule: str, opening: str) -> Iterator[None]:
+    """Turn a failure to validate into a refusal that names the first fault."""
+    try:
+        yield
+    except ValidationError as error:
+        fault = error.errors(include_url=False)[0]
+        place = ".".join(to_camel(each) if "_" in each else each for each in map(str, fault["loc"]))
+        reason = f"{place}: {fault['msg']}" if place else fault["msg"]
+        raise violation(rule, f"{opening} {reason}.", "text") from None
 
 
 def prose(markup: str, *, secrets: bool = False) -> str:

@@ -3,7 +3,6 @@
 from pydantic import Field
 
 from rulekeeper.systems.cypher.importing.creature import Creature
-from rulekeeper.systems.cypher.importing.figures import FIELDS
 from rulekeeper.systems.cypher.importing.foundry import Actor, Described, Gauge, Part, open_actor, prose
 from rulekeeper.systems.cypher.importing.sections import FIGURES, split_sections
 from rulekeeper.systems.cypher.importing.stat_blocks import STAT_BLOCK, read_prose
@@ -50,7 +49,7 @@ def read_foundry_npc(text: str) -> Creature:
     story, sections = split_sections(notes)
     creature.prose += filter(None, [story.strip()])
     for section in (each for each in sections if each.label in FIGURES):
-        own = creature.fields.get(FIELDS[section.label])
+        own = creature.fields.get(FIGURES[section.label])
         if section.line not in (f"{own}", f"{own} points", f"{own} point"):
             creature.prose.append(f"{section.label}: {section.text}")
             creature.ignored.append(f"{section.label}: {section.line} (in the notes; the actor has {own})")

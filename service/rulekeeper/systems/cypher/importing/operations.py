@@ -1,10 +1,8 @@
 """Importing an NPC or a character."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
-from pydantic import StringConstraints, ValidationError
+from pydantic import StringConstraints
 
 from rulekeeper.engine import (
     Concealable,
@@ -15,10 +13,10 @@ from rulekeeper.engine import (
     action,
     require,
     require_legal,
-    violation,
 )
+from rulekeeper.systems.cypher.combat.npc_creation import introduce
 from rulekeeper.systems.cypher.importing.creature import Creature
-from rulekeeper.systems.cypher.importing.foundry import first_fault, json_in
+from rulekeeper.systems.cypher.importing.foundry import json_in, refusing_bad_values
 from rulekeeper.systems.cypher.importing.foundry_characters import read_foundry_character
 from rulekeeper.systems.cypher.importing.foundry_npcs import read_foundry_npc
 from rulekeeper.systems.cypher.importing.stat_blocks import read_stat_block
@@ -29,14 +27,7 @@ from rulekeeper.systems.cypher.terms import CharacterType, HouseRules, Ruled
 
 ACTOR = Limit("foundryCharacters", 200_000, "characters in the text of an imported Foundry actor")
 ImportText = Annotated[str, StringConstraints(min_length=1, max_length=1_000_000)]
-
-
-@contextmanager
-def _within_bounds(rule: str) -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        raise violation(rule, f"This does not fit a sheet. {first_fault(error)}", "text") from None
+_NO_FIT = "This does not fit a sheet."
 
 
 def _left_out(ignored: list[str]) -> str:
@@ -69,13 +60,10 @@ class NpcImportResult(Ruled):
 def npc_import(table: Table, request: NpcImportInput) -> NpcImportResult:
     """Make an NPC from a pasted stat block, an adventure's one line, or an NPC exported from Foundry VTT."""
     ACTOR.check(len(request.text), "text")
-    with _within_bounds(rules.NPC):
+    with refusing_bad_values(rules.NPC, _NO_FIT):
         creature = read_foundry_npc(request.text) if json_in(request.text) else read_stat_block(request.text)
         npc = _npc(creature, request)
-    table.conceal_if_hidden(npc)
-    require_legal(npc)
-    figures = f"level {npc.level}, {npc.health} health, Armor {npc.armor}, {npc.damage} damage"
-    table.note(rules.NPC, f"{npc.name} is {figures}.")
+    figures = introduce(table, npc)
     if "max_health" not in creature.fields:
         table.note(rules.NPC, "The text gives no health, so it is three times the level.")
     if "damage" not in creature.fields:
@@ -133,7 +121,7 @@ _EXAMPLE = (
 def character_import(table: Table, request: CharacterImportInput) -> CharacterImportResult:
     """Make a character of any tier from an actor exported from Foundry VTT, less its archived items."""
     ACTOR.check(len(request.text), "text")
-    with _within_bounds(rules.CHARACTER):
+    with refusing_bad_values(rules.CHARACTER, _NO_FIT):
         fields, ignored = read_foundry_character(request.text, request.type)
         character = Character(**{**fields, "name": request.name or fields["name"]})
     require_legal(character)

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-FIGURES = ("Health", "Damage Inflicted", "Armor")
+FIGURES = {"Health": "max_health", "Damage Inflicted": "damage", "Armor": "armor"}
+"""The sections that hold a number, each with its field of an `Npc`."""
 _PROSE = ("Combat", "Interaction", "Use", "Loot", "GM intrusion")
 _SPELLINGS = {
     "Motive": "motives?",

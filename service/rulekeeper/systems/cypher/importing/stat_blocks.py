@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from rulekeeper.engine import Limit, plain_text, require, violation
 from rulekeeper.systems.cypher.importing.creature import Creature
-from rulekeeper.systems.cypher.importing.figures import FIELDS, read_figure, read_modifications
+from rulekeeper.systems.cypher.importing.figures import read_figure, read_modifications
 from rulekeeper.systems.cypher.importing.sections import FIGURES, Section, split_sections, unwrapped
 from rulekeeper.systems.cypher.importing.traits import read_combat
 from rulekeeper.systems.cypher.rules import rules
@@ -114,7 +114,7 @@ def _runs_on(line: str, below: str, pasted: str) -> bool:
 def _read_line(creature: Creature, line: str) -> None:
     """What follows the level in the one-line form."""
     for clause in filter(None, (each.strip(" ,").removeprefix("and ") for each in _CLAUSE_END.split(line))):
-        if (figure := _short_figure(clause)) and FIELDS[figure.label] not in creature.fields:
+        if (figure := _short_figure(clause)) and FIGURES[figure.label] not in creature.fields:
             read_figure(creature, figure)
             continue
         creature.prose.append(clause)
