@@ -20,14 +20,7 @@ from rulekeeper.systems.cypher import examples
 from rulekeeper.systems.cypher.lookups import TYPES, TypeRow
 from rulekeeper.systems.cypher.rules import rules
 from rulekeeper.systems.cypher.sheets.character import Character, Concept, Pool
-from rulekeeper.systems.cypher.terms import (
-    DamageTrack,
-    HouseRules,
-    Points,
-    Ruled,
-    Stat,
-    Steps,
-)
+from rulekeeper.systems.cypher.terms import DamageTrack, HouseRules, Points, Ruled, Stat, Steps
 
 MOST_BONUS_POINTS = 20
 Size = Annotated[int, Field(ge=1, le=900)]

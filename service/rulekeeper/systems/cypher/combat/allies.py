@@ -22,12 +22,7 @@ from rulekeeper.systems.cypher.rolls.attempts import condition_modifiers
 from rulekeeper.systems.cypher.rolls.d20 import final_difficulty, roll_d20, succeeds
 from rulekeeper.systems.cypher.rules import rules
 from rulekeeper.systems.cypher.sheets.harm import damage_npc, defeat_news
-from rulekeeper.systems.cypher.sheets.npc import (
-    Npc,
-    NpcAttack,
-    require_able_to_attack,
-    require_standing,
-)
+from rulekeeper.systems.cypher.sheets.npc import Npc, NpcAttack, require_able_to_attack, require_standing
 from rulekeeper.systems.cypher.terms import MOST_FIGHTERS, HouseRules, Ruled, Ruleset, Stat
 
 BETWEEN_EQUALS = 3

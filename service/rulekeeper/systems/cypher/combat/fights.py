@@ -5,16 +5,7 @@ from typing import TypeVar
 
 from pydantic import Field
 
-from rulekeeper.engine import (
-    EverySheet,
-    GmDecides,
-    Narrator,
-    Table,
-    Target,
-    action,
-    calculation,
-    require,
-)
+from rulekeeper.engine import EverySheet, GmDecides, Narrator, Table, Target, action, calculation, require
 from rulekeeper.systems.cypher import examples
 from rulekeeper.systems.cypher.rolls.attempts import (
     WELL_FORMED,

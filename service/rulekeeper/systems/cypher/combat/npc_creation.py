@@ -4,22 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rulekeeper.engine import (
-    Name,
-    Table,
-    action,
-    require_legal,
-)
+from rulekeeper.engine import Name, Table, action, require_legal
 from rulekeeper.systems.cypher.rules import rules
 from rulekeeper.systems.cypher.sheets.npc import Npc, NpcModifications
-from rulekeeper.systems.cypher.terms import (
-    Amount,
-    HouseRules,
-    Level,
-    Ruled,
-    Stat,
-    Steps,
-)
+from rulekeeper.systems.cypher.terms import Amount, HouseRules, Level, Ruled, Stat, Steps
 
 
 class NpcCreateInput(NpcModifications, HouseRules):

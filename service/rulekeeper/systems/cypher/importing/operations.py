@@ -4,16 +4,7 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
-from rulekeeper.engine import (
-    Concealable,
-    Limit,
-    Name,
-    Secret,
-    Table,
-    action,
-    require,
-    require_legal,
-)
+from rulekeeper.engine import Concealable, Limit, Name, Secret, Table, action, require, require_legal
 from rulekeeper.systems.cypher.combat.npc_creation import introduce
 from rulekeeper.systems.cypher.importing.creature import Creature
 from rulekeeper.systems.cypher.importing.foundry import json_in, refusing_bad_values

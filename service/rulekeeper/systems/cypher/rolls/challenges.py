@@ -1,18 +1,9 @@
 """Tasks that the GM sets in advance."""
 
-from rulekeeper.engine import (
-    Name,
-    Table,
-    action,
-)
+from rulekeeper.engine import Name, Table, action
 from rulekeeper.systems.cypher.rules import rules
 from rulekeeper.systems.cypher.sheets.challenge import Challenge
-from rulekeeper.systems.cypher.terms import (
-    Difficulty,
-    HouseRules,
-    Ruled,
-    Stat,
-)
+from rulekeeper.systems.cypher.terms import Difficulty, HouseRules, Ruled, Stat
 
 
 class ChallengeCreateInput(HouseRules):

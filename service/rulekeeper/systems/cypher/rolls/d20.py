@@ -7,28 +7,11 @@ from typing import NamedTuple, TypedDict
 
 from pydantic import Field
 
-from rulekeeper.engine import (
-    Choice,
-    GmDecides,
-    Judged,
-    Modifier,
-    Narrator,
-    Rolling,
-    Secret,
-    Table,
-    Verdict,
-)
+from rulekeeper.engine import Choice, GmDecides, Judged, Modifier, Narrator, Rolling, Secret, Table, Verdict
 from rulekeeper.systems.cypher.rules import rules
 from rulekeeper.systems.cypher.sheets.belongings import SkillLevel
 from rulekeeper.systems.cypher.sheets.last_roll import SpecialRollChoice
-from rulekeeper.systems.cypher.terms import (
-    TOP_DIFFICULTY,
-    TOP_EFFORT,
-    HouseRules,
-    Ruled,
-    Ruleset,
-    Steps,
-)
+from rulekeeper.systems.cypher.terms import TOP_DIFFICULTY, TOP_EFFORT, HouseRules, Ruled, Ruleset, Steps
 
 MOST_ASSETS = 2
 HARDEST_POSSIBLE = 6

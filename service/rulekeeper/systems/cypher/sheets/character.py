@@ -8,14 +8,7 @@ from pydantic import Field
 
 from rulekeeper.engine import Card, Fault, Figure, Model, Name, PlayerSheet, fold, repeated
 from rulekeeper.systems.cypher.rules import rules
-from rulekeeper.systems.cypher.sheets.belongings import (
-    Ability,
-    Cypher,
-    Item,
-    Skill,
-    TemporarySkill,
-    Weapon,
-)
+from rulekeeper.systems.cypher.sheets.belongings import Ability, Cypher, Item, Skill, TemporarySkill, Weapon
 from rulekeeper.systems.cypher.sheets.conditions import MOST_CONDITIONS, Condition, condition_faults
 from rulekeeper.systems.cypher.sheets.last_roll import LastRoll, PendingDefense
 from rulekeeper.systems.cypher.terms import (
