@@ -142,8 +142,11 @@ def _one_means(request: AttackInput) -> None:
             )
 
 
-def _target_and_effort_allowed(request: AttackInput) -> None:
+def _npc_standing(request: AttackInput) -> None:
     require_standing(request.npc)
+
+
+def _damage_effort_allowed(request: AttackInput) -> None:
     if request.damage_effort and request.ruleset is not Ruleset.FULL:
         message = "Effort adds damage only under FULL."
         raise violation(rules.FULL_EFFORT_DAMAGE, message, "damageEffort", public=True)
@@ -242,7 +245,7 @@ def _strike(table: Table, request: AttackInput, means: Weapon | Ability) -> Stri
 
 @action(
     example={"character": examples.CHARACTER, "npc": examples.NPC, "weapon": "Pistol", "effort": 1},
-    when=[_one_means, _target_and_effort_allowed, able_to_act, *WELL_FORMED],
+    when=[_one_means, _npc_standing, _damage_effort_allowed, able_to_act, *WELL_FORMED],
     turn="character",
     variants=_variants,
     describe=describe_attack,
