@@ -31,7 +31,7 @@ class DimeTactics(Tactics):
             return USELESS
         if type(request) is AttackInput:
             contest, npc = Contest(_QUIET, request), request.npc
-            share = _share(damage_of(request.improvised or contest.pool.loot, request.damage), npc)
+            share = _share(damage_of(contest.pool.wielded, request.damage), npc)
             return _danger(npc) * (self._chance(contest) * share - self._price(contest.pool, npc))
         if type(request) is DefendInput:
             contest = Contest(_QUIET, request)
@@ -99,7 +99,7 @@ class DimeTactics(Tactics):
         if contest.against.choices.assists:
             return USELESS
         roll, terms = contest.deciding_roll()
-        damage = damage_of(request.improvised or contest.pool.loot, request.damage)
+        damage = damage_of(contest.pool.wielded, request.damage)
         harm = chance_of(roll, *terms) * _share(damage, request.rival)
         if self.sheet.id == request.rival.id:
             return -harm - self._price(contest.against, request.character)

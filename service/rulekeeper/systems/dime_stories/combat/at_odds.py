@@ -28,7 +28,7 @@ from rulekeeper.systems.dime_stories.combat.blows import (
     strike,
     with_weapon,
 )
-from rulekeeper.systems.dime_stories.rolls.core_roll import pool_wins, roll_opposition, score_of
+from rulekeeper.systems.dime_stories.rolls.core_roll import pool_wins
 from rulekeeper.systems.dime_stories.rolls.luck import Assists, cost_text
 from rulekeeper.systems.dime_stories.rolls.pools import ImprovisedWeapon, Lenders, npc_pool
 from rulekeeper.systems.dime_stories.rolls.rivals import (
@@ -107,7 +107,7 @@ def rival_attack(table: Table, request: RivalAttackInput) -> RivalAttackResult:
     rival's hindering Trait; then the same for the rival.
     """
     contest = RivalContest(table, request)
-    damage = damage_of(request.improvised or contest.pool.loot, request.damage)
+    damage = damage_of(contest.pool.wielded, request.damage)
     result = contest.play(table)
     lands, scores = result.success, f"{result.score} against {result.rival_score}"
     rival, outcome = strike(
@@ -160,10 +160,8 @@ class NpcAttackResult(Judged):
 
 def _npc_attack_variants(request: NpcAttackInput, position: Position) -> Iterator[Variant[NpcAttackInput]]:
     yield Variant(request)
-    yield from npc_loan_variants(request, request.npc, "assists", position)
-    yield from opposition_variants(
-        request, request.opponent, position, trait_field="opponent_trait", assists_field="opponent_assists"
-    )
+    yield from npc_loan_variants(request, request.npc, request.assists, position)
+    yield from opposition_variants(request, "opponent", position)
 
 
 @action(
@@ -189,8 +187,7 @@ def npc_attack(table: Table, request: NpcAttackInput) -> NpcAttackResult:
         preview.cost = cost_text(0, (*request.assists, *request.opponent_assists))
         preview.rolls(pool_wins, pool.sorted_dice(), against.sorted_dice(), True)
 
-    score = score_of(table, pool.dice, pool.labels, secret=True)
-    lands, opposing = roll_opposition(table, score, against.dice, against.labels, at_odds=True)
+    lands, score, opposing = pool.roll_against(table, against, at_odds=True)
     damage = damage_of(weapon, request.damage)
     opponent, outcome = strike(
         table, rules.AT_ODDS, npc.name, opponent, damage, lands=lands, scores=f"{score} against {opposing}"

@@ -22,9 +22,13 @@ from rulekeeper.systems.dime_stories.combat.blows import (
     strike,
     with_weapon,
 )
-from rulekeeper.systems.dime_stories.rolls.contests import Contest, ContestResult, OpposedInput, npc_variants
+from rulekeeper.systems.dime_stories.rolls.contests import Contest, ContestResult, OpposedInput
 from rulekeeper.systems.dime_stories.rolls.pools import ImprovisedWeapon
-from rulekeeper.systems.dime_stories.rolls.variants import attempt_variants, fighting_ability_variants
+from rulekeeper.systems.dime_stories.rolls.variants import (
+    attempt_variants,
+    fighting_ability_variants,
+    opposition_variants,
+)
 from rulekeeper.systems.dime_stories.rules import rules
 from rulekeeper.systems.dime_stories.sheets.character import Ability, Damage
 from rulekeeper.systems.dime_stories.sheets.health import alive
@@ -78,7 +82,7 @@ def _attack_variants(request: AttackInput, position: Position) -> Iterator[Varia
     may_be_armed = request.damage is None
     yield from attempt_variants(request, position, suggests_weapons=may_be_armed, takes_weapon=may_be_armed)
     yield from fighting_ability_variants(request)
-    yield from npc_variants(request, position)
+    yield from opposition_variants(request, "npc", position)
 
 
 @action(
@@ -101,7 +105,7 @@ def attack(table: Table, request: AttackInput) -> AttackResult:
     hindering Trait, dice lent to the NPC.
     """
     contest = Contest(table, request)
-    damage = damage_of(request.improvised or contest.pool.loot, request.damage)
+    damage = damage_of(contest.pool.wielded, request.damage)
     result = contest.play(table)
     lands = result.success
     npc, outcome = strike(
@@ -138,7 +142,7 @@ def _defense_variants(request: DefendInput, position: Position) -> Iterator[Vari
     yield Variant(request)
     yield from fighting_ability_variants(request, DEFENSES)
     yield from attempt_variants(request, position, suggests_weapons=False)
-    yield from npc_variants(request, position)
+    yield from opposition_variants(request, "npc", position)
 
 
 def _npc_damage_is_unarmed(request: DefendInput) -> None:

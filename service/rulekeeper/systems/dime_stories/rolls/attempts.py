@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import ClassVar, NamedTuple, Self
 
-from rulekeeper.engine import Actor, Judged, Name, Preview, Rolling, Table, Verdict
+from rulekeeper.engine import Actor, Judged, Name, Narrator, Preview, Rolling, Table, Verdict
 from rulekeeper.systems.dime_stories.dice import Sides
-from rulekeeper.systems.dime_stories.rolls.core_roll import RollResult, verdict_of
+from rulekeeper.systems.dime_stories.rolls.core_roll import RollResult, pool_wins, result_of, verdict_of
 from rulekeeper.systems.dime_stories.rolls.luck import Assists, LuckSpend, cost_text
 from rulekeeper.systems.dime_stories.rolls.pools import (
     CharacterPool,
+    DicePool,
     Lenders,
     PoolChoices,
 )
@@ -89,8 +90,14 @@ class DecidingRoll(NamedTuple):
 class Attempt(ABC):
     """A character's roll, ready to be made. Making one makes every refusal, and rolls nothing."""
 
-    pool: CharacterPool
-    lenders: Lenders
+    def __init__(
+        self, narrator: Narrator, request: AttemptInput, *rivals: Character, steps_down: int = 0
+    ) -> None:
+        character, choices, field = request.character, request.choices(), request.loot_field
+        self.lenders = Lenders(narrator, character, *rivals)
+        self.pool = CharacterPool(
+            narrator, character, choices, self.lenders, loot_field=field, steps_down=steps_down
+        )
 
     @abstractmethod
     def roll(self, table: Table) -> RollResult:
@@ -125,6 +132,23 @@ class Attempt(ABC):
             character=character,
             allies=tuple(self.lenders.allies),
         )
+
+
+class OpposedAttempt(Attempt):
+    """An attempt against another pool, which wins a tie only if the two are `at_odds`."""
+
+    against: DicePool
+    at_odds = False
+    opposing_score = 0
+
+    def deciding_roll(self) -> DecidingRoll:
+        return DecidingRoll(pool_wins, (self.pool.sorted_dice(), self.against.sorted_dice(), self.at_odds))
+
+    def roll(self, table: Table) -> RollResult:
+        success, score, self.opposing_score = self.pool.roll_against(
+            table, self.against, at_odds=self.at_odds
+        )
+        return result_of(score, success)
 
 
 def name_in_headline(table: Table, who: str) -> None:

@@ -35,12 +35,11 @@ from rulekeeper.systems.dime_stories.rolls.core_roll import (
     difficulty_name,
     pass_routine,
     result_of,
-    roll_opposition,
     score_of,
     verdict_of,
 )
 from rulekeeper.systems.dime_stories.rolls.luck import Assists, cost_text
-from rulekeeper.systems.dime_stories.rolls.pools import CharacterPool, Lenders, npc_pool
+from rulekeeper.systems.dime_stories.rolls.pools import Lenders, npc_pool
 from rulekeeper.systems.dime_stories.rolls.variants import attempt_variants, npc_loan_variants
 from rulekeeper.systems.dime_stories.rules import rules
 from rulekeeper.systems.dime_stories.sheets.character import Character
@@ -71,9 +70,8 @@ class Check(Attempt):
     """An attempt against a difficulty."""
 
     def __init__(self, narrator: Narrator, request: CheckInput) -> None:
+        super().__init__(narrator, request)
         self.difficulty, self.ties_succeed = request.difficulty, request.ties_succeed
-        self.lenders = Lenders(narrator, request.character)
-        self.pool = CharacterPool(narrator, request.character, request.choices(), self.lenders)
 
     def deciding_roll(self) -> DecidingRoll:
         (ability, *others), hindrance = self.pool.dice, self.pool.hindrance
@@ -140,13 +138,8 @@ def _hindered_score(
 
 
 def require_unaided(luck: int, field: str) -> None:
-    require(
-        not luck,
-        rules.DIFFICULTY,
-        "A Routine task is not rolled, so Luck would be wasted on it.",
-        field,
-        public=True,
-    )
+    message = "A Routine task is not rolled, so Luck would be wasted on it."
+    require(not luck, rules.DIFFICULTY, message, field, public=True)
 
 
 def _check_variants(request: CheckInput, position: Position) -> Iterator[Variant[CheckInput]]:
@@ -225,7 +218,7 @@ def _describe_npc_check(request: NpcCheckInput) -> str:
     },
     when=[_names_its_opponent, alive("npc"), alive("opponent")],
     turn="npc",
-    variants=lambda request, position: npc_loan_variants(request, request.npc, "assists", position),
+    variants=lambda request, position: npc_loan_variants(request, request.npc, request.assists, position),
     describe=_describe_npc_check,
 )
 def npc_check(table: Table, request: NpcCheckInput) -> NpcCheckResult:
@@ -240,8 +233,7 @@ def npc_check(table: Table, request: NpcCheckInput) -> NpcCheckResult:
     score = None
     if opponent:
         against = npc_pool(table, opponent, opponent.trait_to_roll(request.opponent_trait, "opponentTrait"))
-        score = score_of(table, pool.dice, pool.labels, secret=True)
-        success, _ = roll_opposition(table, score, against.dice, against.labels)
+        success, score, _ = pool.roll_against(table, against)
     elif difficulty in DIFFICULTIES:
         score = score_of(table, pool.dice, pool.labels, secret=True)
         success = beats(table, score, difficulty, request.ties_succeed)

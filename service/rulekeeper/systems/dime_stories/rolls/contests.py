@@ -1,7 +1,6 @@
 """Rolls against an NPC."""
 
 from collections.abc import Iterator
-from typing import TypeVar
 
 from rulekeeper.engine import (
     GmDecides,
@@ -18,23 +17,13 @@ from rulekeeper.engine import (
 from rulekeeper.systems.dime_stories import examples
 from rulekeeper.systems.dime_stories.dice import Sides
 from rulekeeper.systems.dime_stories.rolls.attempts import (
-    Attempt,
     AttemptInput,
     CheckResult,
-    DecidingRoll,
+    OpposedAttempt,
     name_in_headline,
-)
-from rulekeeper.systems.dime_stories.rolls.core_roll import (
-    RollResult,
-    pool_wins,
-    result_of,
-    roll_opposition,
-    score_of,
 )
 from rulekeeper.systems.dime_stories.rolls.luck import Assists, cost_text
 from rulekeeper.systems.dime_stories.rolls.pools import (
-    CharacterPool,
-    Lenders,
     npc_pool,
 )
 from rulekeeper.systems.dime_stories.rolls.variants import attempt_variants, opposition_variants
@@ -60,15 +49,6 @@ class OpposedInput(AttemptInput):
         return self.npc.trait_to_roll(self.npc_trait, "npcTrait")
 
 
-Opposed = TypeVar("Opposed", bound=OpposedInput)
-
-
-def npc_variants(request: Opposed, position: Position) -> Iterator[Variant[Opposed]]:
-    return opposition_variants(
-        request, request.npc, position, trait_field="npc_trait", assists_field="npc_assists"
-    )
-
-
 class ContestResult(CheckResult):
     """How a character's roll against an NPC came out."""
 
@@ -78,15 +58,12 @@ class ContestResult(CheckResult):
     """The NPC's dice after every step."""
 
 
-class Contest(Attempt):
+class Contest(OpposedAttempt):
     """An attempt against an NPC."""
 
     def __init__(self, narrator: Narrator, request: OpposedInput) -> None:
-        self.request, self.npc_score = request, 0
-        self.lenders = Lenders(narrator, request.character)
-        self.pool = CharacterPool(
-            narrator, request.character, request.choices(), self.lenders, loot_field=request.loot_field
-        )
+        super().__init__(narrator, request)
+        self.request = request
         self.npc_trait = request.trait_of_npc()
         self.against = npc_pool(narrator, request.npc, self.npc_trait)
         if hindrance := self.pool.hindrance:
@@ -95,9 +72,6 @@ class Contest(Attempt):
         if steps := request.luck.step_down:
             narrator.tell(rules.LUCK_STEP_DOWN, "Luck steps the NPC's pool down by {}.", steps, public=True)
             self.against.step(-steps)
-
-    def deciding_roll(self) -> DecidingRoll:
-        return DecidingRoll(pool_wins, (self.pool.sorted_dice(), self.against.sorted_dice(), False))
 
     def wastes_luck(self) -> bool:
         request = self.request
@@ -109,14 +83,11 @@ class Contest(Attempt):
         if self.request.npc_assists:
             preview.cost = cost_text(self.pool.cost, (*self.request.assists, *self.request.npc_assists))
 
-    def roll(self, table: Table) -> RollResult:
-        score = score_of(table, self.pool.dice, self.pool.labels)
-        success, self.npc_score = roll_opposition(table, score, self.against.dice, self.against.labels)
-        return result_of(score, success)
-
     def play(self, table: Table) -> ContestResult:
         played = super().play(table)
-        return ContestResult(**played.__dict__, npc_score=self.npc_score, npc_pool=tuple(self.against.dice))
+        return ContestResult(
+            **played.__dict__, npc_score=self.opposing_score, npc_pool=tuple(self.against.dice)
+        )
 
 
 class ContestInput(OpposedInput):
@@ -128,7 +99,7 @@ class ContestInput(OpposedInput):
 
 def _contest_variants(request: ContestInput, position: Position) -> Iterator[Variant[ContestInput]]:
     yield from attempt_variants(request, position)
-    yield from npc_variants(request, position)
+    yield from opposition_variants(request, "npc", position)
 
 
 @action(

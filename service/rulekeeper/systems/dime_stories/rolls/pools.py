@@ -7,6 +7,7 @@ from pydantic import Field
 
 from rulekeeper.engine import Model, Name, Narrator, Table, fold, require, violation
 from rulekeeper.systems.dime_stories.dice import Sides, dice_text, step
+from rulekeeper.systems.dime_stories.rolls.core_roll import roll_opposition, score_of
 from rulekeeper.systems.dime_stories.rolls.luck import Assist, LuckSpend, after_paying, charge_luck, gain_luck
 from rulekeeper.systems.dime_stories.rules import rules
 from rulekeeper.systems.dime_stories.sheets.character import Ability, Character, Loot, Trait
@@ -102,6 +103,16 @@ class DicePool:
     def sorted_dice(self) -> tuple[Sides, ...]:
         """All that its chances depend on."""
         return tuple(sorted(self.dice))
+
+    def roll_against(
+        self, table: Table, other: "DicePool", *, at_odds: bool = False
+    ) -> tuple[bool, int, int]:
+        """Roll both pools: whether this one wins, its score and the other's."""
+        score = score_of(table, self.dice, self.labels, secret=self.secret)
+        wins, opposing = roll_opposition(
+            table, score, other.dice, other.labels, at_odds=at_odds, secret=other.secret
+        )
+        return wins, score, opposing
 
 
 def npc_pool(narrator: Narrator, npc: Npc, trait: NpcTrait, rule: str = rules.CONTEST) -> DicePool:
@@ -207,7 +218,7 @@ class CharacterPool(DicePool):
             raise violation(rules.HINDRANCE, message, f"{path}hindrance", public=True)
         self.picker = picker = DicePicker(character, rules.LUCK_EXTRA_DIE)
         self.hindrance: Trait | None = None
-        self.loot: Loot | None = None
+        self.wielded: Loot | ImprovisedWeapon | None = improvised
         self.choices, self.cost = choices, choices.cost
 
         self.add(*picker.ability(choices.ability, f"{path}ability"), rules.POOL, "Ability")
@@ -217,8 +228,8 @@ class CharacterPool(DicePool):
         if choices.hindrance:
             self.hindrance = picker.trait(choices.hindrance, f"{path}hindrance")
         if choices.loot:
-            self.loot = picker.loot(choices.loot, path + loot_field)
-            self.add(self.loot.name, self.loot.die, rules.POOL, "Loot")
+            self.wielded = loot = picker.loot(choices.loot, path + loot_field)
+            self.add(loot.name, loot.die, rules.POOL, "Loot")
         if improvised:
             self.add(improvised.name, improvised.die, rules.IMPROVISED, "Improvised weapon", improvised=True)
         self.first_extra = len(self.dice)

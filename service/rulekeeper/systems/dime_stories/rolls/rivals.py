@@ -7,21 +7,13 @@ from rulekeeper.engine import Ally, Model, Name, Narrator, Position, Preview, Re
 from rulekeeper.systems.dime_stories import examples
 from rulekeeper.systems.dime_stories.dice import Sides, step
 from rulekeeper.systems.dime_stories.rolls.attempts import (
-    Attempt,
     AttemptInput,
     CheckResult,
-    DecidingRoll,
+    OpposedAttempt,
     name_in_headline,
 )
-from rulekeeper.systems.dime_stories.rolls.core_roll import (
-    RollResult,
-    pool_wins,
-    result_of,
-    roll_opposition,
-    score_of,
-)
 from rulekeeper.systems.dime_stories.rolls.luck import Assists, LuckSpend, cost_text
-from rulekeeper.systems.dime_stories.rolls.pools import CharacterPool, Lenders, PoolChoices
+from rulekeeper.systems.dime_stories.rolls.pools import CharacterPool, PoolChoices
 from rulekeeper.systems.dime_stories.rolls.variants import (
     as_variants,
     attempt_variants,
@@ -89,23 +81,17 @@ class RivalContestResult(CheckResult):
     """The rival afterward."""
 
 
-class RivalContest(Attempt):
+class RivalContest(OpposedAttempt):
     """An attempt against another character, who builds a full pool too."""
+
+    against: CharacterPool
+    at_odds = True
 
     def __init__(self, narrator: Narrator, request: RivalInput) -> None:
         character, rival = request.character, request.rival
         own_down, rival_down = request.defense.luck.step_down, request.luck.step_down
-        self.rival_score = 0
-        self.lenders = Lenders(narrator, character, rival)
         narrator.tell(rules.AT_ODDS, "{} builds a pool.", character.name, public=True)
-        self.pool = CharacterPool(
-            narrator,
-            character,
-            request.choices(),
-            self.lenders,
-            loot_field=request.loot_field,
-            steps_down=own_down,
-        )
+        super().__init__(narrator, request, rival, steps_down=own_down)
         narrator.tell(rules.AT_ODDS, "{} builds a pool, and wins a tie.", rival.name, public=True)
         self.against = CharacterPool(
             narrator, rival, request.rival_choices(), self.lenders, path="defense.", steps_down=rival_down
@@ -116,9 +102,6 @@ class RivalContest(Attempt):
         if hindrance := self.pool.hindrance:
             die = step(hindrance.die, -rival_down)
             self.against.add(hindrance.name, die, rules.HINDRANCE, f"{rival.name} also rolls")
-
-    def deciding_roll(self) -> DecidingRoll:
-        return DecidingRoll(pool_wins, (self.pool.sorted_dice(), self.against.sorted_dice(), True))
 
     def wastes_luck(self) -> bool:
         """The rival chooses last, so a step down may yet meet larger dice."""
@@ -133,19 +116,12 @@ class RivalContest(Attempt):
         steps_down = own.choices.luck.step_down and not own.hindrance
         preview.is_wasted = own.wastes_step_up() or bool(steps_down and self.pool.is_same_with(1))
 
-    def roll(self, table: Table) -> RollResult:
-        score = score_of(table, self.pool.dice, self.pool.labels)
-        success, self.rival_score = roll_opposition(
-            table, score, self.against.dice, self.against.labels, at_odds=True, secret=False
-        )
-        return result_of(score, success)
-
     def play(self, table: Table) -> RivalContestResult:
         played = super().play(table)
         rival, gained, lost = self.against.after_roll(table)
         return RivalContestResult(
             **played.__dict__,
-            rival_score=self.rival_score,
+            rival_score=self.opposing_score,
             rival_pool=tuple(self.against.dice),
             rival_cost=self.against.cost,
             rival_luck_gained=gained,

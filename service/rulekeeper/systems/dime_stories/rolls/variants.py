@@ -16,7 +16,7 @@ from rulekeeper.systems.dime_stories.sheets.npc import Npc
 
 Request = TypeVar("Request", bound=Model)
 Roll = TypeVar("Roll", bound=AttemptInput)
-Item = TypeVar("Item", Trait, Loot)
+Item = TypeVar("Item", bound=Trait | Loot)
 
 MOST_BUTTONS = 6
 """How many Traits, and how many pieces of Loot, get a button in a flat list."""
@@ -139,7 +139,7 @@ def loans(who: Character | Npc, assists: tuple[Assist, ...], position: Position)
             continue
         dice: list[Trait | Loot] = [trait for trait, _ in _unused(ally.traits, *assist.traits)]
         dice += [piece for piece, _ in _unused(ally.loot, *assist.loot)]
-        for rank, die in enumerate(sorted(dice, key=lambda each: -each.die)):
+        for rank, die in enumerate(largest_first(dice)):
             if type(die) is Trait:
                 more, group = assist.but(traits=(*assist.traits, die.name)), "Lent Traits"
             else:
@@ -188,18 +188,17 @@ def fighting_ability_variants(request: Roll, usual: Container[Ability] = ()) -> 
 
 
 def npc_loan_variants(
-    request: Request, npc: Npc, field: str, position: Position
+    request: Request, npc: Npc, assists: tuple[Assist, ...], position: Position
 ) -> Iterator[Variant[Request]]:
-    """Dice from the characters on the side of an NPC that acts. `field` holds those that it is lent."""
-    for loan in loans(npc, getattr(request, field), position):
-        taken, text = request.but(**{field: loan.assists}), f"with {loan.text}"
+    """Dice from the characters on the side of an NPC that acts."""
+    for loan in loans(npc, assists, position):
+        taken, text = request.but(assists=loan.assists), f"with {loan.text}"
         yield Variant(taken, text, group=loan.group, stacks=True, suggested=loan.is_largest)
 
 
-def opposition_variants(
-    request: Request, npc: Npc, position: Position, *, trait_field: str, assists_field: str
-) -> Iterator[Variant[Request]]:
-    """What an opposing NPC rolls. Its Trait is the GM's to agree to, and none of these gets a button."""
+def opposition_variants(request: Request, role: str, position: Position) -> Iterator[Variant[Request]]:
+    """What the NPC in an opposing role rolls. Its Trait is the GM's to agree to, and none gets a button."""
+    npc, trait_field, assists_field = getattr(request, role), f"{role}_trait", f"{role}_assists"
     for trait in () if position.strict or getattr(request, trait_field) else npc.traits:
         taken = request.but(**{trait_field: trait.name})
         yield Variant(taken, f"against {trait.name}", group="Opposing Trait", suggested=False)
