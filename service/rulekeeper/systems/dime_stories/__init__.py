@@ -4,15 +4,15 @@ from rulekeeper.engine import System
 from rulekeeper.systems.dime_stories import encounters, examples, lookups
 from rulekeeper.systems.dime_stories.characters import advancement, creation, loot, reward
 from rulekeeper.systems.dime_stories.combat import (
-    at_odds,
     attacks,
     damage,
     healing,
     initiative,
+    npc_attacks,
     npc_defenses,
     sides,
 )
-from rulekeeper.systems.dime_stories.moves import listing
+from rulekeeper.systems.dime_stories.moves import helpers, moves
 from rulekeeper.systems.dime_stories.rolls import checks, contests, core_roll, luck, luck_comparisons, rivals
 from rulekeeper.systems.dime_stories.rules import rules
 from rulekeeper.systems.dime_stories.tactics import DimeTactics
@@ -22,9 +22,9 @@ SYSTEM = System(
     rules,
     sheets=[examples.CHARACTER, examples.NPC],
     house_rules=core_roll.HouseRules,
-    moves=listing.moves,
+    moves=moves,
     has_due_moves=lambda _: False,
-    helpers=listing.helpers,
+    helpers=helpers,
     encounters=encounters.Fight(),
     tactics=DimeTactics,
     scene=examples.SCENE,
@@ -50,8 +50,8 @@ SYSTEM = System(
         advancement.advance,
         loot.loot_award,
         rivals.rival_contest,
-        at_odds.rival_attack,
-        at_odds.npc_attack,
+        attacks.rival_attack,
+        npc_attacks.npc_attack,
         sides.side_change,
         npc_defenses.npc_defense_choose,
         loot.loot_lose,

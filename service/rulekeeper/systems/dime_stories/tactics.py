@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from math import ceil
 
 from rulekeeper.engine import USELESS, Candidate, Narrator, Sheet, Tactics, chance_of
-from rulekeeper.systems.dime_stories.combat.at_odds import NpcAttackInput, RivalAttackInput
-from rulekeeper.systems.dime_stories.combat.attacks import AttackInput, DefendInput
+from rulekeeper.systems.dime_stories.combat.attacks import AttackInput, DefendInput, RivalAttackInput
 from rulekeeper.systems.dime_stories.combat.blows import damage_of
+from rulekeeper.systems.dime_stories.combat.npc_attacks import NpcAttackInput
 from rulekeeper.systems.dime_stories.rolls.contests import Contest
 from rulekeeper.systems.dime_stories.rolls.pools import CharacterPool
 from rulekeeper.systems.dime_stories.rolls.rivals import RivalContest

@@ -1,11 +1,13 @@
-"""Attacks and defenses between a character and an NPC."""
+"""A character's attacks, on an NPC or on another character, and defense against an NPC."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 from rulekeeper.engine import (
     GmOnly,
     Name,
     Position,
+    Reply,
     Secret,
     Table,
     Variant,
@@ -14,16 +16,19 @@ from rulekeeper.engine import (
 )
 from rulekeeper.systems.dime_stories import examples
 from rulekeeper.systems.dime_stories.combat.blows import (
-    DEFENSES,
     Outcome,
     damage_of,
-    named_damage_is_unarmed,
     require_no_weapon,
     strike,
-    with_weapon,
 )
 from rulekeeper.systems.dime_stories.rolls.contests import Contest, ContestResult, OpposedInput
 from rulekeeper.systems.dime_stories.rolls.pools import ImprovisedWeapon
+from rulekeeper.systems.dime_stories.rolls.rivals import (
+    RivalContest,
+    RivalContestResult,
+    RivalInput,
+    rival_variants,
+)
 from rulekeeper.systems.dime_stories.rolls.variants import (
     attempt_variants,
     fighting_ability_variants,
@@ -33,6 +38,11 @@ from rulekeeper.systems.dime_stories.rules import rules
 from rulekeeper.systems.dime_stories.sheets.character import Ability, Damage
 from rulekeeper.systems.dime_stories.sheets.health import alive
 from rulekeeper.systems.dime_stories.sheets.npc import Npc, NpcTrait
+
+DEFENSES = (Ability.DRAW, Ability.GRIT)
+"""The Abilities that an attacked character has buttons for: to dodge a blow, or to withstand it."""
+
+Attack = TypeVar("Attack", "AttackInput", "RivalAttackInput")
 
 
 class CombatInput(OpposedInput):
@@ -73,16 +83,59 @@ class AttackResult(ContestResult):
         return Verdict(self.outcome, self.success, self.damage)
 
 
+class RivalAttackInput(RivalInput):
+    """A character's attack on another."""
+
+    at_most_one = (("weapon", "improvised"),)
+    loot_field = "weapon"
+
+    ability: Ability = Ability.DRAW
+    """The Ability that fits."""
+    weapon: Name | None = None
+    """The Loot used. If it is not a weapon, it adds its die and the attack counts as unarmed."""
+    improvised: GmOnly[ImprovisedWeapon | None] = None
+    """An improvised weapon that the attacker wields, in the pool's place for Loot."""
+    damage: GmOnly[Damage | None] = None
+    """The damage of a blow struck with no weapon, if it is not 1."""
+
+
+class RivalAttackResult(RivalContestResult):
+    """How an attack on another character came out."""
+
+    outcome: Outcome
+    """What happened to the rival."""
+    damage: int
+    """The damage dealt, which is 0 on a miss."""
+
+    def verdict(self) -> Verdict:
+        return Verdict(self.outcome, self.success, self.damage)
+
+
+def _named_damage_is_unarmed(request: AttackInput | RivalAttackInput) -> None:
+    if request.damage is not None:
+        loot = request.character.loot_named(request.weapon, "weapon") if request.weapon else None
+        require_no_weapon(request.improvised or loot, rules.ATTACK)
+
+
+def with_weapon(request: AttackInput | RivalAttackInput) -> str:
+    """The words that end an attack's description."""
+    weapon = request.improvised.name if request.improvised else request.weapon
+    if weapon:
+        return f" with {weapon}"
+    return "" if request.damage is None else " unarmed"
+
+
 def _scores(result: ContestResult) -> str:
     return f"{result.character.name}'s {result.score} against {result.npc_score}"
 
 
-def _attack_variants(request: AttackInput, position: Position) -> Iterator[Variant[AttackInput]]:
+def _attack_variants(request: Attack, position: Position) -> Iterator[Variant[Attack]]:
     yield Variant(request)
     may_be_armed = request.damage is None
     yield from attempt_variants(request, position, suggests_weapons=may_be_armed, takes_weapon=may_be_armed)
     yield from fighting_ability_variants(request)
-    yield from opposition_variants(request, "npc", position)
+    if type(request) is AttackInput:
+        yield from opposition_variants(request, "npc", position)
 
 
 @action(
@@ -93,7 +146,7 @@ def _attack_variants(request: AttackInput, position: Position) -> Iterator[Varia
         "npc": examples.NPC,
         "npcTrait": "Slippery",
     },
-    when=[alive("character"), alive("npc"), named_damage_is_unarmed],
+    when=[alive("character"), alive("npc"), _named_damage_is_unarmed],
     turn="character",
     variants=_attack_variants,
     describe=lambda request: f"Attack {request.npc.name}{with_weapon(request)}",
@@ -112,6 +165,39 @@ def attack(table: Table, request: AttackInput) -> AttackResult:
         table, rules.ATTACK, request.character.name, request.npc, damage, lands=lands, scores=_scores(result)
     )
     return AttackResult(**result.__dict__, outcome=outcome, damage=damage if lands else 0, npc=npc)
+
+
+@action(
+    example={
+        "character": examples.CHARACTER,
+        "trait": "Dead Eye",
+        "weapon": "Coil Pistol",
+        "rival": examples.PARTNER,
+        "defense": {"ability": "GRIT", "loot": "Ore Harness", "luck": {"stepUp": 1}},
+    },
+    when=[alive("character"), alive("rival"), _named_damage_is_unarmed],
+    turn="character",
+    variants=_attack_variants,
+    reply=Reply(
+        "rival", lambda request, position: rival_variants(request, position, DEFENSES, suggests_weapons=False)
+    ),
+    describe=lambda request: f"{request.character.name} attacks {request.rival.name}{with_weapon(request)}",
+)
+def rival_attack(table: Table, request: RivalAttackInput) -> RivalAttackResult:
+    """Attack another character, who builds a full pool and wins a tie.
+
+    Faces: the attacker's Ability, Trait, weapon, extra dice (Abilities, Traits, Loot), lent dice and the
+    rival's hindering Trait; then the same for the rival.
+    """
+    contest = RivalContest(table, request)
+    damage = damage_of(contest.pool.wielded, request.damage)
+    result = contest.play(table)
+    lands, scores = result.success, f"{result.score} against {result.rival_score}"
+    rival, outcome = strike(
+        table, rules.AT_ODDS, request.character.name, result.rival, damage, lands=lands, scores=scores
+    )
+    fields = {**result.__dict__, "rival": rival}
+    return RivalAttackResult(**fields, outcome=outcome, damage=damage if lands else 0)
 
 
 class DefendInput(CombatInput):

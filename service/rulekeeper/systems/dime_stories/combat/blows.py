@@ -1,20 +1,16 @@
 """What every attack shares: its damage, and what that does."""
 
 from enum import auto
-from typing import Protocol
 
 from rulekeeper.engine import Choice, Table, require
 from rulekeeper.systems.dime_stories.rolls.pools import ImprovisedWeapon
-from rulekeeper.systems.dime_stories.rules import rules
-from rulekeeper.systems.dime_stories.sheets.character import Ability, Character, Loot
+from rulekeeper.systems.dime_stories.sheets.character import Loot
 from rulekeeper.systems.dime_stories.sheets.health import Someone, hurt
 from rulekeeper.systems.dime_stories.sheets.npc import NpcTrait
 
 Weapon = Loot | NpcTrait | ImprovisedWeapon
 
 UNARMED_DAMAGE = 1
-DEFENSES = (Ability.DRAW, Ability.GRIT)
-"""The Abilities that an attacked character has buttons for: to dodge a blow, or to withstand it."""
 
 
 class Outcome(Choice):
@@ -28,42 +24,11 @@ class Outcome(Choice):
 _VERBS = {Outcome.MISS: "misses", Outcome.HIT: "hits", Outcome.KILL: "kills"}
 
 
-class CharacterAttack(Protocol):
-    """The input of a character's attack, on an NPC or on another character."""
-
-    @property
-    def character(self) -> Character: ...
-    @property
-    def weapon(self) -> str | None: ...
-    @property
-    def improvised(self) -> ImprovisedWeapon | None: ...
-    @property
-    def damage(self) -> int | None: ...
-
-
-def weapons_of(character: Character) -> list[Loot]:
-    return [piece for piece in character.loot if piece.is_weapon]
-
-
 def require_no_weapon(weapon: Weapon | None, rule: str) -> None:
     """The GM names the damage only of a blow that has none of its own."""
     if weapon:
         message = f"{weapon.name} is a weapon, with a damage of its own."
         require(weapon.damage is None, rule, message, "damage")
-
-
-def named_damage_is_unarmed(request: CharacterAttack) -> None:
-    if request.damage is not None:
-        loot = request.character.loot_named(request.weapon, "weapon") if request.weapon else None
-        require_no_weapon(request.improvised or loot, rules.ATTACK)
-
-
-def with_weapon(request: CharacterAttack) -> str:
-    """The words that end an attack's description."""
-    weapon = request.improvised.name if request.improvised else request.weapon
-    if weapon:
-        return f" with {weapon}"
-    return "" if request.damage is None else " unarmed"
 
 
 def damage_of(weapon: Weapon | None, named: int | None) -> int:

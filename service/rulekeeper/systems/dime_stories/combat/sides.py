@@ -1,18 +1,11 @@
 """Who fights whom."""
 
-from collections.abc import Iterable, Iterator
-
-from rulekeeper.engine import Alternatives, Model, Name, Sheet, Table, Target, action
+from rulekeeper.engine import Alternatives, Model, Name, Table, Target, action
 from rulekeeper.systems.dime_stories import examples
 from rulekeeper.systems.dime_stories.rules import rules
 from rulekeeper.systems.dime_stories.sheets.character import Character
 from rulekeeper.systems.dime_stories.sheets.health import Someone
 from rulekeeper.systems.dime_stories.sheets.npc import Npc
-
-
-def living(sheets: Iterable[Sheet]) -> Iterator[Character | Npc]:
-    # `isinstance` on a model is slow when the answer is no.
-    return (each for each in sheets if (type(each) is Character or type(each) is Npc) and each.health)
 
 
 class SideChangeInput(Alternatives):

@@ -1,1 +1,0 @@
-"""What each sheet can do, for a client that knows no game."""
