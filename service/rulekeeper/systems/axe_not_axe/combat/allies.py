@@ -3,7 +3,7 @@
 from rulekeeper.engine import Model, Rolling, Secret, Table, Target, action, require
 from rulekeeper.systems.axe_not_axe import examples
 from rulekeeper.systems.axe_not_axe.rules import rules
-from rulekeeper.systems.axe_not_axe.sheets.enemy import Enemy, require_not_slain, wound
+from rulekeeper.systems.axe_not_axe.sheets.enemy import Enemy, not_slain, wound
 
 
 class AllyAttackInput(Rolling):
@@ -32,8 +32,6 @@ def _ally_meets_foe(request: AllyAttackInput) -> None:
     ally, enemy = request.ally, request.enemy
     require(ally.is_ally, rules.ALLIES, f"{ally.name} is not on the dwarves' side.", "ally", public=True)
     require(not enemy.is_ally, rules.ALLIES, f"{enemy.name} is on the dwarves' side.", "enemy", public=True)
-    require_not_slain(ally, "ally")
-    require_not_slain(enemy, "enemy")
 
 
 def describe_ally_attack(request: AllyAttackInput) -> str:
@@ -42,7 +40,7 @@ def describe_ally_attack(request: AllyAttackInput) -> str:
 
 @action(
     example={"ally": examples.ALLY, "enemy": examples.ENEMY},
-    when=[_ally_meets_foe],
+    when=[_ally_meets_foe, not_slain("ally"), not_slain("enemy")],
     gm_only=True,
     turn="ally",
     describe=describe_ally_attack,

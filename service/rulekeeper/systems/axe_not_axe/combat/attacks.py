@@ -41,7 +41,7 @@ from rulekeeper.systems.axe_not_axe.rolls import (
 )
 from rulekeeper.systems.axe_not_axe.rules import rules
 from rulekeeper.systems.axe_not_axe.sheets.dwarf import Chooser, Dwarf, PendingChoice
-from rulekeeper.systems.axe_not_axe.sheets.enemy import Enemy, require_not_slain, standing_foes, wound
+from rulekeeper.systems.axe_not_axe.sheets.enemy import Enemy, not_slain, standing_foes, wound
 from rulekeeper.systems.axe_not_axe.sheets.enemy_types import same_type
 
 _MOST_PAIRED = 8
@@ -109,12 +109,6 @@ def _no_lost_turn(request: AttackInput) -> None:
     require(Consequence.LOSE_TURN not in dwarf.penalties, rules.CONSEQUENCES, message, "dwarf", public=True)
 
 
-def _enemies_stand(request: AttackInput) -> None:
-    require_not_slain(request.enemy, "enemy")
-    if request.second_enemy:
-        require_not_slain(request.second_enemy, "secondEnemy")
-
-
 def _may_attack_two(request: AttackInput) -> None:
     if not request.second_enemy:
         return
@@ -157,7 +151,7 @@ def describe_attack(request: AttackInput) -> str:
 
 @action(
     example={"dwarf": examples.DWARF, "enemy": examples.ENEMY},
-    when=[able, _no_lost_turn, _enemies_stand, _may_attack_two],
+    when=[able, _no_lost_turn, not_slain("enemy"), not_slain("second_enemy"), _may_attack_two],
     turn="dwarf",
     variants=_attack_options,
     describe=describe_attack,

@@ -15,12 +15,11 @@ from rulekeeper.engine import (
 from rulekeeper.systems.axe_not_axe import examples
 from rulekeeper.systems.axe_not_axe.combat.harm import HarmResult, conclude_harm, take_hit
 from rulekeeper.systems.axe_not_axe.dwarves.conditions import (
-    DwarfRequest,
     alive,
 )
 from rulekeeper.systems.axe_not_axe.lookups import CONSEQUENCE_NAMES, EFFECTS, Consequence
 from rulekeeper.systems.axe_not_axe.rules import rules
-from rulekeeper.systems.axe_not_axe.sheets.dwarf import Chooser, Dwarf, PendingChoice
+from rulekeeper.systems.axe_not_axe.sheets.dwarf import Chooser, Dwarf
 
 _PICKERS = {Chooser.GM: "GM", Chooser.PLAYER: "player"}
 
@@ -29,25 +28,13 @@ def name_consequences(picked: Sequence[Consequence]) -> str:
     return " and ".join(CONSEQUENCE_NAMES[each].lower() for each in picked)
 
 
-def _waiting_choice(dwarf: Dwarf, chooser: Chooser) -> PendingChoice:
-    if choice := dwarf.choice_for(chooser):
-        return choice
-    message = f"No attack by {dwarf.name} waits for the {_PICKERS[chooser]} to pick."
-    raise violation(rules.ATTACK, message, "dwarf", public=True)
-
-
-def _waits_for_player(request: DwarfRequest) -> None:
-    _waiting_choice(request.dwarf, Chooser.PLAYER)
-
-
-def _waits_for_gm(request: DwarfRequest) -> None:
-    _waiting_choice(request.dwarf, Chooser.GM)
-
-
 def _apply_consequences(
     table: Table, dwarf: Dwarf, chooser: Chooser, picked: Sequence[Consequence]
 ) -> HarmResult:
-    choice = _waiting_choice(dwarf, chooser)
+    choice = dwarf.choice_for(chooser)
+    if not choice:
+        message = f"No attack by {dwarf.name} waits for the {_PICKERS[chooser]} to pick."
+        raise violation(rules.ATTACK, message, "dwarf", public=True)
     pending = list(dwarf.pending)
     pending.remove(choice)
     table.conceal_if_hidden(choice)
@@ -76,7 +63,7 @@ class ConsequenceChooseInput(Rolling):
 
 @action(
     example={"dwarf": examples.awaiting(Chooser.PLAYER), "consequence": "DEFENSIVE"},
-    when=[alive, _waits_for_player],
+    when=[alive],
     describe=lambda request: f"Pick a consequence: {name_consequences([request.consequence])}",
 )
 def consequence_choose(table: Table, request: ConsequenceChooseInput) -> HarmResult:
@@ -100,7 +87,7 @@ def _two_different(request: ConsequencesImposeInput) -> None:
 
 @action(
     example={"dwarf": examples.awaiting(Chooser.GM), "consequences": ["TAKE_DAMAGE", "HARDER_ATTACK"]},
-    when=[_two_different, alive, _waits_for_gm],
+    when=[_two_different, alive],
     gm_only=True,
     describe=lambda request: f"Suffer the consequences: {name_consequences(request.consequences)}",
 )

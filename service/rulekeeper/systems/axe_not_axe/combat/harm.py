@@ -18,7 +18,7 @@ from rulekeeper.systems.axe_not_axe.dwarves.conditions import alive
 from rulekeeper.systems.axe_not_axe.rules import rules
 from rulekeeper.systems.axe_not_axe.sheets.damage import Blow, DamageText, read_damage
 from rulekeeper.systems.axe_not_axe.sheets.dwarf import Dwarf
-from rulekeeper.systems.axe_not_axe.sheets.enemy import Enemy, require_not_slain, wound
+from rulekeeper.systems.axe_not_axe.sheets.enemy import Enemy, not_slain, wound
 
 
 class HarmResult(Model):
@@ -120,15 +120,9 @@ class EnemyHurtResult(Model):
     """The changed sheet."""
 
 
-def _neither_is_slain(request: EnemyHurtInput) -> None:
-    require_not_slain(request.enemy, "enemy")
-    if request.attacker:
-        require_not_slain(request.attacker, "attacker")
-
-
 @action(
     example={"enemy": examples.ENEMY, "damage": "2d6, ignores armor"},
-    when=[_neither_is_slain],
+    when=[not_slain("enemy"), not_slain("attacker")],
     gm_only=True,
     describe=lambda request: f"Hit {request.enemy.name}",
 )

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from enum import auto
+from typing import Any
 
 from pydantic import Field
+from pydantic.alias_generators import to_camel
 
 from rulekeeper.engine import (
     Card,
     Choice,
+    Condition,
     Fault,
     Figure,
     Modifier,
@@ -16,7 +19,7 @@ from rulekeeper.engine import (
     Secret,
     Sheet,
     Table,
-    require,
+    violation,
 )
 from rulekeeper.systems.axe_not_axe.rules import rules
 from rulekeeper.systems.axe_not_axe.sheets.damage import Blow
@@ -64,8 +67,16 @@ def standing_foes(position: Position) -> list[Enemy]:
     return [each for each in position.every(Enemy) if each.hit_points and not each.is_ally]
 
 
-def require_not_slain(enemy: Enemy, field: str) -> None:
-    require(enemy.hit_points, rules.ENEMIES, f"{enemy.name} is already slain.", field, public=True)
+def not_slain(role: str) -> Condition[Any]:
+    """The condition that the creature in a role of the input, if there is one, still stands."""
+    field = to_camel(role)
+
+    def check(request: Any) -> None:
+        enemy = getattr(request, role)
+        if enemy is not None and not enemy.hit_points:
+            raise violation(rules.ENEMIES, f"{enemy.name} is already slain.", field, public=True)
+
+    return check
 
 
 def wound(table: Table, enemy: Enemy, hit: int, piercing: Iterable[Modifier] = ()) -> tuple[int, Enemy]:
