@@ -12,7 +12,7 @@ from rulekeeper.engine import (
     Position,
     Scores,
     Sheet,
-    violation,
+    require,
 )
 from rulekeeper.systems.dime_stories.combat.healing import MedicalCareInput, TimePassInput
 from rulekeeper.systems.dime_stories.combat.initiative import (
@@ -68,7 +68,5 @@ class Fight(EncounterRules):
 
 def _require_out_of(encounter: Encounter, sheets: Sequence[Sheet], rule: str, reason: str) -> None:
     for sheet in sheets:
-        if sheet.id in encounter.sheet_ids:
-            raise violation(
-                rule, f"{reason}, and {sheet.name} is in an encounter. End it first.", public=True
-            )
+        message = f"{reason}, and {sheet.name} is in an encounter. End it first."
+        require(sheet.id not in encounter.sheet_ids, rule, message, public=True)

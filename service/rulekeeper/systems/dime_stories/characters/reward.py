@@ -39,9 +39,8 @@ class RewardAwardResult(Model):
 def reward_award(table: Table, request: RewardAwardInput) -> RewardAwardResult:
     """Add dollars to a character's Reward."""
     character = request.character.but(reward=request.character.reward + request.amount)
-    headline = f"{character.name} gains ${request.amount:,}, and has ${character.reward:,} of Reward."
-    table.note(rules.REWARD, headline)
-    table.conclude(headline)
+    text = "{} gains ${:,}, and has ${:,} of Reward."
+    table.announce(rules.REWARD, text, character.name, request.amount, character.reward)
     return RewardAwardResult(character=character)
 
 

@@ -183,10 +183,6 @@ class Character(PlayerSheet):
     """The side that the character fights on, if not "Posse"."""
 
     @property
-    def side_name(self) -> str:
-        return self.side or POSSE
-
-    @property
     def side_key(self) -> str:
         """The name of its side, as sides are compared."""
         return fold(self.side) if self.side else _POSSE_KEY

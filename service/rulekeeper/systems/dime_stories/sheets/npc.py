@@ -108,10 +108,6 @@ class Npc(Sheet, Concealable):
     """The Trait that it rolls when attacked, if not its best that is no weapon."""
 
     @property
-    def side_name(self) -> str:
-        return self.side or OPPOSITION
-
-    @property
     def side_key(self) -> str:
         """The name of its side, as sides are compared."""
         return fold(self.side) if self.side else _OPPOSITION_KEY
