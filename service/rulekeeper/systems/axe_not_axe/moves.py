@@ -31,13 +31,7 @@ from rulekeeper.systems.axe_not_axe.dwarves.healing import (
     beer_choose,
     rest,
 )
-from rulekeeper.systems.axe_not_axe.lookups import (
-    ATTACK_PENALTY,
-    DAMAGE_PENALTY,
-    GUARD,
-    Armor,
-    Consequence,
-)
+from rulekeeper.systems.axe_not_axe.lookups import ATTACK_PENALTY, DAMAGE_PENALTY, GUARD, Armor, Consequence
 from rulekeeper.systems.axe_not_axe.rolls import MoveInput, TurnPassInput, move, turn_pass
 from rulekeeper.systems.axe_not_axe.sheets.dwarf import Chooser, Dwarf, Sobriety
 from rulekeeper.systems.axe_not_axe.sheets.enemy import Enemy, standing_foes

@@ -22,9 +22,7 @@ from rulekeeper.engine import (
     action,
 )
 from rulekeeper.systems.axe_not_axe import examples
-from rulekeeper.systems.axe_not_axe.dwarves.conditions import (
-    able,
-)
+from rulekeeper.systems.axe_not_axe.dwarves.conditions import able
 from rulekeeper.systems.axe_not_axe.lookups import Consequence, Feature
 from rulekeeper.systems.axe_not_axe.rules import rules
 from rulekeeper.systems.axe_not_axe.sheets.dwarf import Dwarf

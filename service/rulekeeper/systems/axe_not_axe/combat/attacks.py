@@ -17,9 +17,7 @@ from rulekeeper.engine import (
 )
 from rulekeeper.systems.axe_not_axe import examples
 from rulekeeper.systems.axe_not_axe.combat.fights import join_fight
-from rulekeeper.systems.axe_not_axe.dwarves.conditions import (
-    able,
-)
+from rulekeeper.systems.axe_not_axe.dwarves.conditions import able
 from rulekeeper.systems.axe_not_axe.lookups import (
     ATTACK_PENALTY,
     DAMAGE_PENALTY,

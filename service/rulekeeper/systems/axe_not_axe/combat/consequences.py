@@ -4,19 +4,10 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from rulekeeper.engine import (
-    Actor,
-    Rolling,
-    Table,
-    action,
-    require,
-    violation,
-)
+from rulekeeper.engine import Actor, Rolling, Table, action, require, violation
 from rulekeeper.systems.axe_not_axe import examples
 from rulekeeper.systems.axe_not_axe.combat.harm import HarmResult, conclude_harm, take_hit
-from rulekeeper.systems.axe_not_axe.dwarves.conditions import (
-    alive,
-)
+from rulekeeper.systems.axe_not_axe.dwarves.conditions import alive
 from rulekeeper.systems.axe_not_axe.lookups import CONSEQUENCE_NAMES, EFFECTS, Consequence
 from rulekeeper.systems.axe_not_axe.rules import rules
 from rulekeeper.systems.axe_not_axe.sheets.dwarf import Chooser, Dwarf

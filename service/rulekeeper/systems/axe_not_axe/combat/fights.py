@@ -4,10 +4,7 @@ from pydantic import Field
 
 from rulekeeper.engine import Actor, Model, Table, action
 from rulekeeper.systems.axe_not_axe import examples
-from rulekeeper.systems.axe_not_axe.dwarves.conditions import (
-    require_alive,
-    require_no_pending_choice,
-)
+from rulekeeper.systems.axe_not_axe.dwarves.conditions import require_alive, require_no_pending_choice
 from rulekeeper.systems.axe_not_axe.lookups import Consequence
 from rulekeeper.systems.axe_not_axe.rules import rules
 from rulekeeper.systems.axe_not_axe.sheets.dwarf import Dwarf, Sobriety

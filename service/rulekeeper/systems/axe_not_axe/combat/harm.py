@@ -2,16 +2,7 @@
 
 from collections.abc import Iterator
 
-from rulekeeper.engine import (
-    Actor,
-    Model,
-    Modifier,
-    Rolling,
-    Secret,
-    Table,
-    Target,
-    action,
-)
+from rulekeeper.engine import Actor, Model, Modifier, Rolling, Secret, Table, Target, action
 from rulekeeper.systems.axe_not_axe import examples
 from rulekeeper.systems.axe_not_axe.combat.fights import join_fight
 from rulekeeper.systems.axe_not_axe.dwarves.conditions import alive

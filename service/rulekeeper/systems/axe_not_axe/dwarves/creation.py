@@ -6,10 +6,7 @@ from rulekeeper.engine import GmOnly, Model, Name, Table, Text, action, require_
 from rulekeeper.systems.axe_not_axe.dwarves.gear import note_protection
 from rulekeeper.systems.axe_not_axe.lookups import Armor, Feature
 from rulekeeper.systems.axe_not_axe.rules import rules
-from rulekeeper.systems.axe_not_axe.sheets.dwarf import (
-    BASE_HIT_POINTS,
-    Dwarf,
-)
+from rulekeeper.systems.axe_not_axe.sheets.dwarf import BASE_HIT_POINTS, Dwarf
 
 
 class DwarfCreateInput(Model):

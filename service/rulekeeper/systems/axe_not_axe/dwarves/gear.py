@@ -4,10 +4,7 @@ from pydantic import Field
 
 from rulekeeper.engine import Actor, GmOnly, Model, Name, Table, action, calculation
 from rulekeeper.systems.axe_not_axe import examples
-from rulekeeper.systems.axe_not_axe.dwarves.conditions import (
-    able,
-    require_no_fight,
-)
+from rulekeeper.systems.axe_not_axe.dwarves.conditions import able, require_no_fight
 from rulekeeper.systems.axe_not_axe.lookups import Armor, Feature
 from rulekeeper.systems.axe_not_axe.rules import rules
 from rulekeeper.systems.axe_not_axe.sheets.dwarf import Dwarf

@@ -6,11 +6,7 @@ from pydantic import Field
 
 from rulekeeper.engine import Actor, Choice, Judged, Model, Rolling, Table, Verdict, action, require
 from rulekeeper.systems.axe_not_axe import examples
-from rulekeeper.systems.axe_not_axe.dwarves.conditions import (
-    able,
-    alive,
-    require_no_fight,
-)
+from rulekeeper.systems.axe_not_axe.dwarves.conditions import able, alive, require_no_fight
 from rulekeeper.systems.axe_not_axe.rules import rules
 from rulekeeper.systems.axe_not_axe.sheets.dwarf import Dwarf, Sobriety
 

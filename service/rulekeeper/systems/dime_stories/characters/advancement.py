@@ -2,16 +2,7 @@
 
 from enum import auto
 
-from rulekeeper.engine import (
-    Actor,
-    Alternatives,
-    Choice,
-    Model,
-    Name,
-    Table,
-    action,
-    require,
-)
+from rulekeeper.engine import Actor, Alternatives, Choice, Model, Name, Table, action, require
 from rulekeeper.systems.dime_stories import examples
 from rulekeeper.systems.dime_stories.characters.loot import add_loot, require_new
 from rulekeeper.systems.dime_stories.characters.reward import pay_reward

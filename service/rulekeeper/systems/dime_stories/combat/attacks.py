@@ -3,24 +3,9 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-from rulekeeper.engine import (
-    GmOnly,
-    Name,
-    Position,
-    Reply,
-    Secret,
-    Table,
-    Variant,
-    Verdict,
-    action,
-)
+from rulekeeper.engine import GmOnly, Name, Position, Reply, Secret, Table, Variant, Verdict, action
 from rulekeeper.systems.dime_stories import examples
-from rulekeeper.systems.dime_stories.combat.blows import (
-    Outcome,
-    damage_of,
-    require_no_weapon,
-    strike,
-)
+from rulekeeper.systems.dime_stories.combat.blows import Outcome, damage_of, require_no_weapon, strike
 from rulekeeper.systems.dime_stories.rolls.contests import Contest, ContestResult, OpposedInput
 from rulekeeper.systems.dime_stories.rolls.pools import ImprovisedWeapon
 from rulekeeper.systems.dime_stories.rolls.rivals import (

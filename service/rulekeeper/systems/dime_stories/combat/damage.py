@@ -2,13 +2,7 @@
 
 from pydantic import Field
 
-from rulekeeper.engine import (
-    Alternatives,
-    Model,
-    Table,
-    Target,
-    action,
-)
+from rulekeeper.engine import Alternatives, Model, Table, Target, action
 from rulekeeper.systems.dime_stories import examples
 from rulekeeper.systems.dime_stories.sheets.character import Character
 from rulekeeper.systems.dime_stories.sheets.health import Someone, alive, hurt

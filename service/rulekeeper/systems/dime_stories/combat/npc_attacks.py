@@ -18,19 +18,11 @@ from rulekeeper.engine import (
     action,
 )
 from rulekeeper.systems.dime_stories import examples
-from rulekeeper.systems.dime_stories.combat.blows import (
-    Outcome,
-    damage_of,
-    require_no_weapon,
-    strike,
-)
+from rulekeeper.systems.dime_stories.combat.blows import Outcome, damage_of, require_no_weapon, strike
 from rulekeeper.systems.dime_stories.rolls.core_roll import pool_wins
 from rulekeeper.systems.dime_stories.rolls.luck import Assists, cost_text
 from rulekeeper.systems.dime_stories.rolls.pools import Lenders, npc_pool
-from rulekeeper.systems.dime_stories.rolls.variants import (
-    npc_loan_variants,
-    opposition_variants,
-)
+from rulekeeper.systems.dime_stories.rolls.variants import npc_loan_variants, opposition_variants
 from rulekeeper.systems.dime_stories.rules import rules
 from rulekeeper.systems.dime_stories.sheets.character import Character, Damage
 from rulekeeper.systems.dime_stories.sheets.health import alive

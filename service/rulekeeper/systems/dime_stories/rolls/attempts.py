@@ -8,12 +8,7 @@ from rulekeeper.engine import Actor, Judged, Name, Narrator, Preview, Rolling, T
 from rulekeeper.systems.dime_stories.dice import Sides
 from rulekeeper.systems.dime_stories.rolls.core_roll import RollResult, pool_wins, result_of, verdict_of
 from rulekeeper.systems.dime_stories.rolls.luck import Assists, LuckSpend, cost_text
-from rulekeeper.systems.dime_stories.rolls.pools import (
-    CharacterPool,
-    DicePool,
-    Lenders,
-    PoolChoices,
-)
+from rulekeeper.systems.dime_stories.rolls.pools import CharacterPool, DicePool, Lenders, PoolChoices
 from rulekeeper.systems.dime_stories.sheets.character import Ability, Character
 
 

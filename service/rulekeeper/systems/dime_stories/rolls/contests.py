@@ -23,9 +23,7 @@ from rulekeeper.systems.dime_stories.rolls.attempts import (
     name_in_headline,
 )
 from rulekeeper.systems.dime_stories.rolls.luck import Assists, cost_text
-from rulekeeper.systems.dime_stories.rolls.pools import (
-    npc_pool,
-)
+from rulekeeper.systems.dime_stories.rolls.pools import npc_pool
 from rulekeeper.systems.dime_stories.rolls.variants import attempt_variants, opposition_variants
 from rulekeeper.systems.dime_stories.rules import rules
 from rulekeeper.systems.dime_stories.sheets.health import alive
