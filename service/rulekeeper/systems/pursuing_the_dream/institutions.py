@@ -43,11 +43,10 @@ from rulekeeper.systems.pursuing_the_dream.sheets import (
     Institution,
     InstitutionResult,
     LastTest,
-    Points,
     Terms,
 )
 from rulekeeper.systems.pursuing_the_dream.variants import asset_variants
-from rulekeeper.systems.pursuing_the_dream.victory import describe_points, gain, pay, require_points
+from rulekeeper.systems.pursuing_the_dream.victory import Purchase, describe_points, gain, pay, require_points
 
 
 class InstitutionCreateInput(Model):
@@ -136,13 +135,6 @@ def _names_are_on_the_sheet(request: TestInput) -> None:
     _named_assets(request)
 
 
-def _terms(table: Table, request: TestInput) -> Terms:
-    institution, modifiers = request.institution, _named_assets(request)
-    if institution.bought_shift and request.difficulty is not Difficulty.EFFORTLESS:
-        modifiers.append(Modifier(institution.bought_shift, rules.SPENDING, "The bought shift"))
-    return set_terms(table, request, institution.attribute(request.attribute).score, modifiers)
-
-
 def _describe_test(request: TestInput) -> str:
     text = f"Test {request.institution.attribute(request.attribute).name}, {describe_difficulty(request)}"
     assets = [modifier.reason for modifier in _named_assets(request)]
@@ -172,23 +164,19 @@ def test(table: Table, request: TestInput) -> TestResult:
 
     Faces: the tens d10, the ones d10 (10 reads as zero), then the chaos d6.
     """
-    institution = request.institution
+    institution, modifiers = request.institution, _named_assets(request)
     attribute = institution.attribute(request.attribute)
-    terms = _terms(table, request)
     if institution.bought_shift and request.difficulty is not Difficulty.EFFORTLESS:
+        modifiers.append(Modifier(institution.bought_shift, rules.SPENDING, "The bought shift"))
         institution = institution.but(bought_shift=0)
+    terms = set_terms(table, request, attribute.score, modifiers)
     result = resolve(table, terms, request, convincing=request.convincing)
     conclude_test(table, result, f"{institution.name} tests {attribute.name}. ")
     return _record(table, institution, attribute.name, terms, result)
 
 
-class RerollInput(Rolling, HouseRules):
+class RerollInput(Purchase, Rolling, HouseRules):
     """A bought reroll. Faces: the tens d10, the ones d10 (10 reads as zero), then the chaos d6."""
-
-    institution: Actor[Institution]
-    """Who pays."""
-    cost: Points
-    """The referee's price, in victory points."""
 
 
 def _test_to_reroll(request: RerollInput) -> LastTest:

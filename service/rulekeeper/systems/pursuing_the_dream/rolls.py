@@ -186,14 +186,11 @@ def resolve(table: Table, terms: Terms, house_rules: HouseRules, *, convincing: 
         critical = is_double and _double_is_critical(table, terms, roll)
         levels = abs(roll // 10 - min(max(terms.target, 0), HIGHEST_SCORE) // 10)
         table.tell(rules.LEVELS, "Levels between the roll and the target: {}.", levels)
-    award = (
-        _award_with_critical(table, terms, critical=critical, levels=levels)
-        if success
-        else Award(0, is_default=False)
-    )
     if success:
+        award = _award_with_critical(table, terms, critical=critical, levels=levels)
         outcome = Outcome.CRITICAL_SUCCESS if critical else Outcome.SUCCESS
     else:
+        award = Award(0, is_default=False)
         outcome = Outcome.CRITICAL_FAILURE if critical else Outcome.FAILURE
     return RollResult(
         roll=roll,

@@ -4,31 +4,16 @@ from enum import auto
 
 from pydantic import Field
 
-from rulekeeper.engine import Actor, Choice, Model, Name, Rolling, Table, action, find, fold, require
+from rulekeeper.engine import Choice, Name, Rolling, Table, action, find, fold, require
 from rulekeeper.engine.notation import parse
 from rulekeeper.systems.pursuing_the_dream import examples
 from rulekeeper.systems.pursuing_the_dream.chaos import Chaos, ChaosInput, check_chaos_table, roll_chaos
 from rulekeeper.systems.pursuing_the_dream.percentile import Notation, roll_notation
 from rulekeeper.systems.pursuing_the_dream.rules import rules
-from rulekeeper.systems.pursuing_the_dream.sheets import (
-    HIGHEST_SCORE,
-    Asset,
-    Institution,
-    InstitutionResult,
-    Points,
-)
-from rulekeeper.systems.pursuing_the_dream.victory import pay, require_points
+from rulekeeper.systems.pursuing_the_dream.sheets import HIGHEST_SCORE, Asset, Institution, InstitutionResult
+from rulekeeper.systems.pursuing_the_dream.victory import Purchase, pay, require_points
 
 _BUYER = {"institution": examples.VETERAN, "cost": 5}
-
-
-class Purchase(Model):
-    """Victory points spent."""
-
-    institution: Actor[Institution]
-    """Who pays."""
-    cost: Points
-    """The referee's price, in victory points."""
 
 
 def _affordable(request: Purchase) -> None:

@@ -25,6 +25,15 @@ def gain(table: Table, institution: Institution, amount: int) -> Institution:
     return institution.but(victory_points=total)
 
 
+class Purchase(Model):
+    """Victory points spent."""
+
+    institution: Actor[Institution]
+    """Who pays."""
+    cost: Points
+    """The referee's price, in victory points."""
+
+
 def require_points(institution: Institution, cost: int) -> None:
     held = institution.victory_points
     message = f"The price is {cost}, and {institution.name} has only {held} to spend."
