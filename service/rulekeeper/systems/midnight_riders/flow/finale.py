@@ -84,10 +84,8 @@ def _challengers(table: Table, state: State, rule: str, team: list[RiderState]) 
 def fight_contestants(table: Table, state: State) -> tuple[Contestant, Contestant]:
     """The two sides of the next bout or round, in the order in which they roll."""
     if state.phase is Phase.BOUT:
-        first, second = (
-            _challengers(table, state, rules.FINALE_BRACKET, [each]) for each in state.ladder[:2]
-        )
-        return first, second
+        first = _challengers(table, state, rules.FINALE_BRACKET, state.ladder[:1])
+        return first, _challengers(table, state, rules.FINALE_BRACKET, state.ladder[1:2])
     if state.settings.finale is Finale.BETA:
         own = _with_scores(table, rules.FINALE_BETA, state.beast, MADNESS, (12,))
         return own, _with_scores(table, rules.FINALE_BETA, state.ladder, REPUTATION, (12,))

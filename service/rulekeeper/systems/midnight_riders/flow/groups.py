@@ -46,12 +46,9 @@ def _confessions(group: Group) -> list[Option | None]:
 
 def scene_decisions(state: State) -> list[Decision]:
     """The Scenes that the next rider may play, and the Groups that they may start."""
-    terms_by_option = state.waiting[0].effect.scenes
-    decisions = [
-        decision
-        for option in terms_by_option
-        for decision in decisions_under(state, terms_by_option[option], MoveKind.SCENE, option)
-    ]
+    decisions: list[Decision] = []
+    for option, terms in state.waiting[0].effect.scenes.items():
+        decisions += decisions_under(state, terms, MoveKind.SCENE, option)
     group = state.happening.group
     if group is None or state.group_over:
         return decisions

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rulekeeper.engine import fold
-from rulekeeper.systems.midnight_riders.enums import MADNESS, REPUTATION, MoveKind, Phase, Track
+from rulekeeper.systems.midnight_riders.enums import MADNESS, REPUTATION, MoveKind, Phase
 from rulekeeper.systems.midnight_riders.flow.state import Decision, RiderState, State
 from rulekeeper.systems.midnight_riders.sheets.fields import (
     EventScores,
@@ -15,15 +15,11 @@ from rulekeeper.systems.midnight_riders.sheets.fields import (
 from rulekeeper.systems.midnight_riders.sheets.game import Game
 
 
-def _by_track(scores: TrackScores) -> dict[Track, int]:
-    return {MADNESS: scores.madness, REPUTATION: scores.reputation}
-
-
 def load(game: Game) -> State:
     """The state of a game whose sheet has no faults."""
     by_name = {
         fold(rider.name): RiderState(
-            index, rider.name, _by_track(rider), rider.eggs, rider.picked, rider.option, rider.stung
+            index, rider.name, rider.by_track(), rider.eggs, rider.picked, rider.option, rider.stung
         )
         for index, rider in enumerate(game.riders)
     }
@@ -41,7 +37,7 @@ def load(game: Game) -> State:
         waiting=named(game.waiting),
         deciding=named(game.deciding),
         group_over=game.group_over,
-        spoils=_by_track(game.spoils) if game.spoils else {},
+        spoils=game.spoils.by_track() if game.spoils else {},
         beast=named([game.beast]),
         ladder=named(game.ladder),
         beast_wins=game.beast_wins,

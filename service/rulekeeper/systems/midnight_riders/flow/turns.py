@@ -109,14 +109,13 @@ def label(state: State, decision: Decision) -> str:
         return f"Name {', '.join(state.riders[index].name for index in decision.rivals) or 'nobody'}"
     if decision.kind is MoveKind.TAKE_SHARE:
         return f"Take {decision.madness} Madness and {decision.reputation} Reputation"
-    text = _scene_label(state, decision) if decision.kind in SCENE_KINDS else _LABELS[decision.kind]
+    if decision.kind in SCENE_KINDS:
+        text = f"{group_label(decision)} against {opponent_in(state, decision)}"
+    else:
+        text = _LABELS[decision.kind]
     if decision.option is Option.OPT_IN:
         return f"{text} ({state.happening.subject})"
     return f"{text} ({decision.option.label})" if decision.option else text
-
-
-def _scene_label(state: State, decision: Decision) -> str:
-    return f"{group_label(decision)} against {opponent_in(state, decision)}"
 
 
 def group_label(decision: Decision) -> str | None:

@@ -1,4 +1,4 @@
-"""The few kinds of thing that a Happening can do. `happenings.py` builds all 48 from them."""
+"""The few kinds of thing that a Happening can do. `rows.py` builds all 48 from them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,10 +7,6 @@ from rulekeeper.systems.midnight_riders.enums import NpcLevel, Option, Track
 
 Change = Mapping[Track, int]
 """What is added to each track's score, or to its rolls."""
-
-
-def nothing() -> Change:
-    return {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +32,12 @@ class SceneTerms:
     higher_die: bool = False
     """The rider rolls the die of the higher track."""
     rain: bool = False
-    on_declaring: Change = field(default_factory=nothing)
-    on_win: Change = field(default_factory=nothing)
-    on_loss: Change = field(default_factory=nothing)
-    on_rival_win: Change = field(default_factory=nothing)
+    on_declaring: Change = field(default_factory=dict)
+    on_win: Change = field(default_factory=dict)
+    on_loss: Change = field(default_factory=dict)
+    on_rival_win: Change = field(default_factory=dict)
     """For the rival, on beating the rider."""
-    for_rival: Change = field(default_factory=nothing)
+    for_rival: Change = field(default_factory=dict)
     """For the rival, win or lose."""
 
 
@@ -55,7 +51,7 @@ class Setback:
     track: Track | None = None
     """The only track on which it applies."""
     only_to_riders: bool = False
-    change: Change = field(default_factory=nothing)
+    change: Change = field(default_factory=dict)
     stings: bool = False
     """The Reputation die becomes a d4."""
 
@@ -67,9 +63,9 @@ class Setback:
 class Effect:
     """What a Happening does to one rider."""
 
-    at_once: Change = field(default_factory=nothing)
+    at_once: Change = field(default_factory=dict)
     eggs: int = 0
-    rolls: Change = field(default_factory=nothing)
+    rolls: Change = field(default_factory=dict)
     steps_down: Track | None = None
     setback: Setback | None = None
     scenes: Mapping[Option | None, SceneTerms] = field(default_factory=lambda: {None: PLAIN})
@@ -92,11 +88,11 @@ class Group:
     """Replaces the prize in the terms when nobody has joined."""
     separate: bool = False
     """Each member's result is compared with the opponent's on its own."""
-    spoils: Change = field(default_factory=nothing)
+    spoils: Change = field(default_factory=dict)
     """For the winners to divide."""
     until_won: bool = False
     """It replaces every Scene on its track until it is won, instead of being open once."""
-    confession: Change = field(default_factory=nothing)
+    confession: Change = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +104,7 @@ class Happening:
     everyone: Effect = NO_EFFECT
     one: Effect | None = None
     """For a rider picked by a die."""
-    second: Change = field(default_factory=nothing)
+    second: Change = field(default_factory=dict)
     """For another rider, picked next."""
     group: Group | None = None
 

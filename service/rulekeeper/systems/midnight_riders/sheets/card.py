@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rulekeeper.engine import Card, Figure
-from rulekeeper.systems.midnight_riders.lookups import EVENTS, HELL_TO_PAY, HappeningRow
+from rulekeeper.systems.midnight_riders.lookups import EVENTS, HELL_TO_PAY
 from rulekeeper.systems.midnight_riders.sheets.fields import GameFields, Rider
 
 
@@ -15,18 +15,14 @@ def card_of(game: GameFields) -> Card:
     return Card(figures, list(_conditions(game)), list(_lines(game)))
 
 
-def _happening(game: GameFields) -> HappeningRow | None:
-    return HappeningRow.of(game.happening.category, game.happening.number) if game.happening else None
-
-
 def _conditions(game: GameFields) -> Iterator[str]:
     if game.winners:
         yield "Over"
         yield f"Won by {' and '.join(game.winners)}"
     elif game.beast:
         yield EVENTS[HELL_TO_PAY - 1]
-    if happening := _happening(game):
-        yield happening.subject
+    if game.happening:
+        yield game.happening.row.subject
     if game.group:
         yield "Group forming"
 
@@ -34,8 +30,9 @@ def _conditions(game: GameFields) -> Iterator[str]:
 def _lines(game: GameFields) -> Iterator[str]:
     if game.event:
         yield f"Event {game.event}: {EVENTS[game.event - 1]}"
-    if happening := _happening(game):
-        effect = happening.effect if game.settings.apply_happenings else "It has no effect in this game."
+    if game.happening:
+        happening = game.happening.row
+        effect = happening.text if game.settings.apply_happenings else "It has no effect in this game."
         yield f"Happening: {happening.subject}. {effect}"
     for rider in game.riders:
         yield _rider_line(game, rider)

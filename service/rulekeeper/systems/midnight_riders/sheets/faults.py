@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic.alias_generators import to_camel
 
 from rulekeeper.engine import Fault, fold, repeated
-from rulekeeper.systems.midnight_riders.enums import MADNESS, REPUTATION, Finale, Phase
+from rulekeeper.systems.midnight_riders.enums import Finale, Phase
 from rulekeeper.systems.midnight_riders.lookups import HELL_TO_PAY, LAST_SCORED_EVENT
 from rulekeeper.systems.midnight_riders.rules import rules
 from rulekeeper.systems.midnight_riders.settings import FEWEST_RIDERS, MOST_RIDERS
@@ -133,7 +133,7 @@ def _group(game: GameFields) -> Iterator[Check]:
             opposed = (scene.rival is None) != (scene.npc is None)
         yield opposed, "group", rules.HAPPENING, "A Group has one opponent, which must fit the Happening."
     if game.spoils:
-        left = {MADNESS: game.spoils.madness, REPUTATION: game.spoils.reputation}
+        left = game.spoils.by_track()
         won = group.spoils and all(0 <= left[track] <= most for track, most in group.spoils.items())
         yield won, "spoils", rules.HAPPENING, "The Happening does not give these spoils."
         yield len(game.deciding) > 1, "deciding", rules.HAPPENING, "Spoils are divided among two or more."

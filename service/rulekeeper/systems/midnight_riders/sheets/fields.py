@@ -22,6 +22,9 @@ class TrackScores(Model):
     reputation: Score = 0
     """Reputation."""
 
+    def by_track(self) -> dict[Track, int]:
+        return {Track.MADNESS: self.madness, Track.REPUTATION: self.reputation}
+
 
 class Rider(TrackScores):
     """One player's rider."""
@@ -45,6 +48,10 @@ class RolledHappening(Model):
     """The table, from the d4."""
     number: int = Field(ge=1, le=12)
     """The row, from the d12."""
+
+    @property
+    def row(self) -> Happening:
+        return HAPPENINGS[self.category][self.number - 1]
 
 
 class GroupScene(Model):
@@ -107,9 +114,7 @@ class GameFields(PlayerSheet):
 
     @property
     def active_happening(self) -> Happening:
-        if self.happening is None or not self.settings.apply_happenings:
-            return NO_HAPPENING
-        return HAPPENINGS[self.happening.category][self.happening.number - 1]
+        return self.happening.row if self.happening and self.settings.apply_happenings else NO_HAPPENING
 
     def effect_on(self, rider: Rider) -> Effect:
         """What the Happening does to a rider, before any choice of theirs."""

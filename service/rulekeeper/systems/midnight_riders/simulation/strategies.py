@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from enum import auto
 
-from rulekeeper.engine import Choice, Table, chance_of
+from rulekeeper.engine import Choice, chance_of
 from rulekeeper.systems.midnight_riders.enums import (
     MADNESS,
     REPUTATION,
@@ -13,13 +13,13 @@ from rulekeeper.systems.midnight_riders.enums import (
     Option,
     Phase,
 )
-from rulekeeper.systems.midnight_riders.flow.contests import QUIET, Contestant, beats, points_for
+from rulekeeper.systems.midnight_riders.flow.contests import QUIET, points_for
 from rulekeeper.systems.midnight_riders.flow.groups import group_of, terms_of
 from rulekeeper.systems.midnight_riders.flow.phases import legal_decisions
+from rulekeeper.systems.midnight_riders.flow.prospects import Matchup, wins
 from rulekeeper.systems.midnight_riders.flow.scenes import contestant_for, opposing_contestant
 from rulekeeper.systems.midnight_riders.flow.state import Decision, RiderState, State
 from rulekeeper.systems.midnight_riders.happenings.effects import NO_HAPPENING, Change
-from rulekeeper.systems.midnight_riders.rules import rules
 
 Draw = Callable[[int], int]
 """Gives the face of a die with so many sides."""
@@ -79,9 +79,8 @@ def _scene(state: State, rider: RiderState, strategy: Strategy, draw: Draw) -> D
         return wanted
 
     def likeness(decision: Decision) -> int:
-        opposed = (decision.rival, decision.npc) == (wanted.rival, wanted.npc) or terms_of(
-            state, decision
-        ).foe is not None
+        as_wanted = (decision.rival, decision.npc) == (wanted.rival, wanted.npc)
+        opposed = as_wanted or terms_of(state, decision).foe is not None
         return 2 * (decision.track is track) + opposed
 
     return best_decision(state, draw, likeness)
@@ -95,11 +94,8 @@ def _preference(state: State, strategy: Strategy, decision: Decision) -> int:
         against_rider = strategy is Strategy.NPCS_ONLY and group.rival is not None
         return -1 if off_track or against_rider else 0
     if track and decision.kind is MoveKind.TAKE_SHARE:
-        return (
-            decision.madness - decision.reputation
-            if track is MADNESS
-            else decision.reputation - decision.madness
-        )
+        lead = decision.madness - decision.reputation
+        return lead if track is MADNESS else -lead
     if track and decision.kind is MoveKind.CHOOSE and decision.option:
         return 1 if _FAVORS.get(decision.option) is track else 0
     return -1 if decision.kind in _TEAMING_UP else 0
@@ -120,25 +116,18 @@ def expected_points(state: State, decision: Decision) -> float:
 def _expected_of_scene(state: State, decision: Decision) -> float:
     """A Group is weighed as if nobody will join it."""
     rider, terms = state.waiting[0], terms_of(state, decision)
-    own, other = (
-        contestant_for(QUIET, state, rider, decision.track, terms),
-        opposing_contestant(QUIET, state, decision, terms),
-    )
+    own = contestant_for(QUIET, state, rider, decision.track, terms)
+    other = opposing_contestant(QUIET, state, decision, terms)
     prize, cost = _net(terms.on_win), _net(terms.on_loss)
     if decision.kind is MoveKind.START_GROUP:
         group = group_of(state)
         prize = _net(group.prize_alone or terms.on_win) + _net(group.spoils)
-    if (setback := rider.effect.setback) and setback.follows(
-        decision.track, to_rider=decision.rival is not None
-    ):
+    setback = rider.effect.setback
+    if setback and setback.follows(decision.track, to_rider=decision.rival is not None):
         cost += _net(setback.change)
-    wins = chance_of(_wins, own.pool, own.bonus - other.bonus, other.pool)
-    return round(_net(terms.on_declaring) + wins * (points_for(own, other) + prize) + (1 - wins) * cost, 9)
+    chance, gain = chance_of(wins, Matchup.of(own, other)), points_for(own, other) + prize
+    return round(_net(terms.on_declaring) + chance * gain + (1 - chance) * cost, 9)
 
 
 def _net(change: Change) -> int:
     return sum(change.values()) if change else 0
-
-
-def _wins(table: Table, pool: tuple[int, ...], bonus: int, other: tuple[int, ...]) -> bool:
-    return beats(table, rules.SCENE, Contestant("", pool, bonus), Contestant("", other))
