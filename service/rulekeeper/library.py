@@ -15,14 +15,13 @@ from rulekeeper.engine import (
     Strategy,
     Table,
 )
-from rulekeeper.engine.data.models import source_for
 from rulekeeper.engine.data.parsing import parse
 from rulekeeper.engine.installed import read_sheets, scene_of, system_named
 from rulekeeper.engine.match.offers import Viewpoint
 from rulekeeper.engine.rules.payload_parts import Die, Step
 from rulekeeper.forecasting.advice import advise
 from rulekeeper.forecasting.fights import Fight, Terms, match_among
-from rulekeeper.forecasting.plays import Tally, play_in_batches
+from rulekeeper.forecasting.plays import play_all
 from rulekeeper.forecasting.report import Forecast, report_on
 from rulekeeper.systems.notation import chances, rolls
 
@@ -58,7 +57,7 @@ def odds(notation: str, *, explosion_depth: int = 10) -> chances.OddsResult:
     """
     request = chances.odds.parse({"notation": notation, "explosionDepth": explosion_depth})
     budget = Budget()
-    return chances.odds.run(Table(RolledDice(source_for(request), budget), budget), request)
+    return chances.odds.run(Table(RolledDice(RandomFaces(), budget), budget), request)
 
 
 def forecast(
@@ -85,10 +84,8 @@ def forecast(
         for name, each in (strategies or {}).items()
     ]
     terms = parse(Terms, {"plays": plays, "seed": seed, "strategy": strategy, "strategies": chosen})
-    planned, tally = Fight.of(match, terms), Tally()
-    for batch in play_in_batches(planned, workers):
-        tally.add(batch)
-    return report_on(planned, tally)
+    planned = Fight.of(match, terms)
+    return report_on(planned, play_all(planned, workers))
 
 
 def advice(match: Match, *, strategy: str = Strategy.STRONG, seed: str | None = None) -> list[Offer]:

@@ -1,12 +1,13 @@
 """Spreading many plays over processes, in flat memory."""
 
 import os
+import secrets
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from typing import Self, TypeVar
 
-from rulekeeper.engine import follow_parent
+from rulekeeper.engine import SeededFaces, follow_parent
 
 T = TypeVar("T")
 MOST_PLAYS = 1_000_000_000
@@ -21,6 +22,15 @@ class Counts:
                 setattr(self, name, getattr(self, name) + count)
             else:
                 getattr(self, name).update(count)
+
+
+def seed_or_new(seed: str | None) -> str:
+    return secrets.token_hex(4) if seed is None else seed
+
+
+def faces_of_play(seed: str, number: int) -> SeededFaces:
+    """Each play has its own dice, so it comes out the same alone, and in any process."""
+    return SeededFaces(f"{seed}#{number}")
 
 
 def usable_cores() -> int:

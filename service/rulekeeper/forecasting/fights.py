@@ -1,6 +1,5 @@
 """What a forecast is asked to play, in a form that can go to another process."""
 
-import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -25,7 +24,7 @@ from rulekeeper.engine import (
 from rulekeeper.engine.data.encounter import MOST_FIGHTERS
 from rulekeeper.engine.match.state import AskedRoll, State
 from rulekeeper.errors import ErrorCode, Refusal
-from rulekeeper.forecasting.batches import MOST_PLAYS
+from rulekeeper.forecasting.batches import MOST_PLAYS, seed_or_new
 from rulekeeper.forecasting.sides import sides_of
 
 
@@ -94,7 +93,7 @@ class Fight:
             tuple(_waiting_rolls(state)),
             sides,
             _strategies(state, sides, terms),
-            secrets.token_hex(4) if terms.seed is None else terms.seed,
+            seed_or_new(terms.seed),
             terms.plays,
         )
 

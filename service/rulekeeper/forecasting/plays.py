@@ -2,16 +2,16 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from rulekeeper.engine import Budget, Limit, Match, SeededFaces, Sheet, Source, Strategy
+from rulekeeper.engine import Budget, Limit, Match, Sheet, Source, Strategy
 from rulekeeper.engine.match.offers import Decider
 from rulekeeper.engine.match.state import State
 from rulekeeper.errors import ErrorCode, Refusal
-from rulekeeper.forecasting.batches import Counts, in_batches
+from rulekeeper.forecasting.batches import Counts, faces_of_play, in_batches
 from rulekeeper.forecasting.choosing import Chooser
 from rulekeeper.forecasting.fights import Fight
 from rulekeeper.forecasting.nearby import Nearby
@@ -64,10 +64,13 @@ def play_within(fight: Fight, budget: Budget) -> Tally:
     return tally
 
 
-def play_in_batches(fight: Fight, workers: int) -> Iterator[Tally]:
-    """All of its plays, with no limit on work."""
-    size = max(_BATCH, min(fight.plays // (2 * workers), 10 * _BATCH))
-    return in_batches(partial(_play_batch, fight), range(1, fight.plays + 1), size, workers)
+def play_all(fight: Fight, workers: int, advance: Callable[[int], None] = lambda _: None) -> Tally:
+    """All of its plays, with no limit on work. `advance` is told how many each batch has added."""
+    tally, size = Tally(), max(_BATCH, min(fight.plays // (2 * workers), 10 * _BATCH))
+    for batch in in_batches(partial(_play_batch, fight), range(1, fight.plays + 1), size, workers):
+        tally.add(batch)
+        advance(batch.plays)
+    return tally
 
 
 def _play_batch(fight: Fight, numbers: range) -> Tally:
@@ -79,11 +82,9 @@ def _play_batch(fight: Fight, numbers: range) -> Tally:
 def _play_into(tally: Tally, fight: Fight, numbers: range, budget: Budget) -> None:
     start, chooser = fight.start(), Chooser()
     for number in numbers:
-        # Each play has its own dice, so it comes out the same in any process.
-        source = SeededFaces(f"{fight.seed}#{number}")
-        tally.count(
-            fight, _by_shortcut(fight, source, budget) or _by_moves(fight, start, chooser, source, budget)
-        )
+        source = faces_of_play(fight.seed, number)
+        ending = _by_shortcut(fight, source, budget) or _by_moves(fight, start, chooser, source, budget)
+        tally.count(fight, ending)
 
 
 def _by_shortcut(fight: Fight, source: Source, budget: Budget) -> Ending | None:

@@ -1,14 +1,15 @@
-"""What the commands that play many games share: flags, a progress bar and tables."""
+"""What the commands that play many games share: flags, files, a progress bar and tables."""
 
 import os
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import IO, TYPE_CHECKING, TypeVar
 
 import typer
 from typer import BadParameter
@@ -22,8 +23,6 @@ C = TypeVar("C", bound=Choice)
 
 STDOUT = Path("-")
 PLOT_FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
-COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#555555")
-"""For plots. They are told apart with any common color blindness."""
 
 
 def _spelling(choice: Choice) -> str:
@@ -67,6 +66,16 @@ def _why_unwritable(path: Path) -> str | None:
         return None if os.access(path if path.exists() else path.parent, os.W_OK) else "permission denied"
     except OSError as error:
         return error.strerror
+
+
+def write_csv(csv: Path, rows: IO[bytes]) -> None:
+    with nullcontext(sys.stdout.buffer) if csv == STDOUT else csv.open("wb") as file:
+        shutil.copyfileobj(rows, file)
+
+
+def printing_beside(csv: Path | None) -> AbstractContextManager[object]:
+    """Where the CSV takes stdout, all else goes to stderr."""
+    return redirect_stdout(sys.stderr if csv == STDOUT else sys.stdout)
 
 
 @contextmanager

@@ -36,9 +36,8 @@ def print_report(rows: list[Row]) -> None:
 def _print_rows(rows: list[Row]) -> None:
     values, first = rows[0]
     side = first.sides[0]
-    own = [index for index, each in enumerate(first.sheets) if each.sheet_id in side.sheet_ids][
-        :_MOST_DOWN_COLUMNS
-    ]
+    own = [index for index, each in enumerate(first.sheets) if each.sheet_id in side.sheet_ids]
+    own = own[:_MOST_DOWN_COLUMNS]
     cells = (
         (
             *map(str, row.values.values()),
@@ -82,10 +81,7 @@ def _cells(row: Row) -> list[tuple[str, object]]:
         ("Undecided", forecast.undecided.rate),
     ]
     for side in forecast.sides:
-        wins = side.wins
-        cells += [
-            (f"{what}: {side.name}", each)
-            for what, each in (("Wins", wins.rate), ("Low", wins.low), ("High", wins.high))
-        ]
+        name, wins = side.name, side.wins
+        cells += [(f"Wins: {name}", wins.rate), (f"Low: {name}", wins.low), (f"High: {name}", wins.high)]
     cells += [(f"Down: {sheet.name}", sheet.down.rate) for sheet in forecast.sheets]
     return [(heading, round(value, 4) if isinstance(value, float) else value) for heading, value in cells]

@@ -1,12 +1,11 @@
 """Playing many games quickly, and counting what a report needs."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 from rulekeeper.engine import Budget, Die, Labels, RolledDice, Source, Table
-from rulekeeper.forecasting.batches import Counts, in_batches
+from rulekeeper.forecasting.batches import Counts, faces_of_play
 from rulekeeper.systems.midnight_riders.enums import TRACKS
 from rulekeeper.systems.midnight_riders.flow.phases import perform
 from rulekeeper.systems.midnight_riders.flow.state import State
@@ -14,8 +13,6 @@ from rulekeeper.systems.midnight_riders.lookups import HELL_TO_PAY
 from rulekeeper.systems.midnight_riders.scores import csv_rows
 from rulekeeper.systems.midnight_riders.simulation.setup import Run
 from rulekeeper.systems.midnight_riders.simulation.strategies import Strategy, simulated_decisions
-
-BATCH = 250
 
 
 class UnrecordedDice(RolledDice):
@@ -33,7 +30,8 @@ def quiet_table(source: Source) -> Table:
     return Table(UnrecordedDice(source, budget), budget, explains=False)
 
 
-def play_game(run: Run, source: Source) -> State:
+def play_game(run: Run, number: int) -> State:
+    source = faces_of_play(run.seed, number)
     state, table = State.new(run.settings, run.names), quiet_table(source)
     for decision in simulated_decisions(state, run.strategies, source.draw):
         perform(table, state, decision)
@@ -75,13 +73,8 @@ def play_batch(run: Run, games: range, *, csv: bool = False, numbered: bool = Fa
     """The tally of some games of a run, and with `csv` their rows."""
     tally, rows = Tally(), []
     for number in games:
-        state = play_game(run, run.faces(number))
+        state = play_game(run, number)
         tally.count(run, state)
         if csv:
             rows.append(csv_rows(state.history, number if numbered else None))
     return tally, "".join(rows)
-
-
-def play_in_batches(run: Run, games: range, workers: int, *, csv: bool) -> Iterator[tuple[Tally, str]]:
-    """Each batch's tally and rows, in order."""
-    return in_batches(partial(play_batch, run, csv=csv, numbered=len(games) > 1), games, BATCH, workers)

@@ -1,12 +1,9 @@
 """`rulekeeper simulate`. What only a terminal needs is imported when the command runs."""
 
-import secrets
-import shutil
-import sys
-from contextlib import nullcontext, redirect_stdout
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, Annotated
+from tempfile import SpooledTemporaryFile
+from typing import Annotated
 
 import typer
 from pydantic import ValidationError
@@ -15,16 +12,18 @@ from typer import Option
 
 from rulekeeper.engine import Budget
 from rulekeeper.forecasting import terminal
-from rulekeeper.forecasting.batches import usable_cores
+from rulekeeper.forecasting.batches import MOST_PLAYS, in_batches, seed_or_new, usable_cores
 from rulekeeper.systems.midnight_riders.enums import Finale
 from rulekeeper.systems.midnight_riders.scores import csv_header
 from rulekeeper.systems.midnight_riders.settings import Thresholds
-from rulekeeper.systems.midnight_riders.simulation.batches import Tally, play_game, play_in_batches
+from rulekeeper.systems.midnight_riders.simulation.batches import Tally, play_batch, play_game
 from rulekeeper.systems.midnight_riders.simulation.operations import SimulationReplayInput, simulation_replay
 from rulekeeper.systems.midnight_riders.simulation.report import report_on
-from rulekeeper.systems.midnight_riders.simulation.setup import MOST_GAMES, Run, Setup
+from rulekeeper.systems.midnight_riders.simulation.setup import Run, Setup
 from rulekeeper.systems.midnight_riders.simulation.strategies import Strategy
 
+_BATCH = 250
+_MOST_CSV_BYTES_IN_MEMORY = 2**20
 _STRATEGIES = f"One for all riders, or one each, with commas between: {terminal.spellings(Strategy)}."
 
 
@@ -52,16 +51,16 @@ def simulate(
     ] = None,
 ) -> None:
     """Play games of Midnight Riders with no story, and report on their balance."""
-    from rulekeeper.systems.midnight_riders.simulation.printing import print_report
+    from rulekeeper.systems.midnight_riders.simulation.printing import print_replay, print_report
 
     for number, flag in ((games, "games"), (replay or 1, "replay")):
-        if number > MOST_GAMES:
-            raise _bad_flag(flag, f"A run has at most {MOST_GAMES:,} games.")
+        if number > MOST_PLAYS:
+            raise _bad_flag(flag, f"A run has at most {MOST_PLAYS:,} games.")
     if replay and seed is None:
         raise typer.BadParameter("Give the --seed of the run that the game is from.", param_hint="--replay")
     setup = _checked_setup(
         riders=riders,
-        seed=secrets.token_hex(4) if seed is None else seed,
+        seed=seed_or_new(seed),
         strategies=[terminal.read_choice(Strategy, each, "--strategies") for each in strategies.split(",")],
         starting_score=starting_score,
         minimum_score=minimum_score,
@@ -75,15 +74,16 @@ def simulate(
     run, numbers = setup.run(), range(replay, replay + 1) if replay else range(1, games + 1)
     with terminal.ending_plainly():
         report = report_on(run, _play(run, numbers, workers, csv))
-        with redirect_stdout(sys.stderr if csv == terminal.STDOUT else sys.stdout):
+        with terminal.printing_beside(csv):
             if replay:
-                _tell(setup, replay)
+                request = SimulationReplayInput(**dict(setup), game_number=replay)
+                print_replay(simulation_replay.answer(request, Budget()))
             else:
                 print_report(report, run.seed)
         if plot:
             from rulekeeper.systems.midnight_riders.simulation.plot import draw
 
-            draw(report, play_game(run, run.faces(numbers[0])).history if len(numbers) == 1 else None, plot)
+            draw(report, play_game(run, numbers[0]).history if len(numbers) == 1 else None, plot)
 
 
 def _read_thresholds(text: str) -> Thresholds:
@@ -112,31 +112,16 @@ def _bad_flag(field: str, message: str) -> typer.BadParameter:
 
 def _play(run: Run, games: range, workers: int | None, csv: Path | None) -> Tally:
     """The CSV is written only once the run is complete, so one that is stopped leaves the file as it was."""
-    if csv is None:
-        return _play_with_progress(run, games, workers, None)
-    with TemporaryFile() as rows:
-        rows.write(csv_header(len(run.names), many=len(games) > 1).encode())
-        tally = _play_with_progress(run, games, workers, rows)
-        rows.seek(0)
-        with nullcontext(sys.stdout.buffer) if csv == terminal.STDOUT else csv.open("wb") as file:
-            shutil.copyfileobj(rows, file)
-    return tally
-
-
-def _play_with_progress(run: Run, games: range, workers: int | None, rows: IO[bytes] | None) -> Tally:
-    total = Tally()
-    with terminal.progress_bar(len(games)) as advance:
-        for tally, text in play_in_batches(run, games, workers or usable_cores(), csv=rows is not None):
-            total.add(tally)
-            if rows:
+    total, many = Tally(), len(games) > 1
+    play = partial(play_batch, run, csv=csv is not None, numbered=many)
+    with SpooledTemporaryFile(_MOST_CSV_BYTES_IN_MEMORY) as rows:
+        rows.write(csv_header(len(run.names), many=many).encode())
+        with terminal.progress_bar(len(games)) as advance:
+            for tally, text in in_batches(play, games, _BATCH, workers or usable_cores()):
+                total.add(tally)
                 rows.write(text.encode())
-            advance(tally.games)
+                advance(tally.games)
+        if csv:
+            rows.seek(0)
+            terminal.write_csv(csv, rows)
     return total
-
-
-def _tell(setup: Setup, game: int) -> None:
-    from rulekeeper.systems.midnight_riders.simulation.printing import replay_lines
-
-    payload = simulation_replay.answer(SimulationReplayInput(**dict(setup), game_number=game), Budget())
-    replay = simulation_replay.result.model_validate(payload["result"])
-    typer.echo("\n".join(replay_lines(replay, (step["text"] for step in payload["steps"]))))

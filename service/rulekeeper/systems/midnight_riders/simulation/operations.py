@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from rulekeeper.engine import Budget, Limit, Model, RolledDice, Table, calculation
+from rulekeeper.forecasting.batches import MOST_PLAYS, faces_of_play
 from rulekeeper.systems.midnight_riders.flow.choices import Move
 from rulekeeper.systems.midnight_riders.flow.phases import perform
 from rulekeeper.systems.midnight_riders.flow.saving import save
@@ -13,7 +14,7 @@ from rulekeeper.systems.midnight_riders.settings import settings_are_legal
 from rulekeeper.systems.midnight_riders.sheets.game import Game
 from rulekeeper.systems.midnight_riders.simulation.batches import play_batch
 from rulekeeper.systems.midnight_riders.simulation.report import Report, report_on
-from rulekeeper.systems.midnight_riders.simulation.setup import MOST_GAMES, Run, Setup
+from rulekeeper.systems.midnight_riders.simulation.setup import Run, Setup
 from rulekeeper.systems.midnight_riders.simulation.strategies import Strategy, simulated_decisions
 
 SIMULATION_GAMES = Limit("simulationGames", 10_000, "games in one simulation (the command has no such limit)")
@@ -29,7 +30,7 @@ def _work(run: Run, games: int) -> int:
 class SimulateInput(Setup):
     """A run of simulated games."""
 
-    games: int = Field(default=1, ge=1, le=MOST_GAMES)
+    games: int = Field(default=1, ge=1, le=MOST_PLAYS)
     """How many games to play, up to the limit `simulationGames`."""
     include_csv: bool = False
     """Whether the result carries every game's scores."""
@@ -63,7 +64,7 @@ def simulate(table: Table, request: SimulateInput) -> SimulateResult:
 class SimulationReplayInput(Setup):
     """One game of a run, given by the run's own settings and seed."""
 
-    game_number: int = Field(default=1, ge=1, le=MOST_GAMES)
+    game_number: int = Field(default=1, ge=1, le=MOST_PLAYS)
     """Which game of the run, from 1."""
 
 
@@ -102,7 +103,8 @@ def simulation_replay(table: Table, request: SimulationReplayInput) -> Simulatio
     """Play one game of a simulation again, with every move, die and step."""
     run = request.run()
     table.budget.spend(_work(run, games=10))
-    source, state, moves = run.faces(request.game_number), State.new(run.settings, run.names), []
+    source = faces_of_play(run.seed, request.game_number)
+    state, moves = State.new(run.settings, run.names), []
     for decision in simulated_decisions(state, run.strategies, source.draw):
         move, dice = Move.of(state, decision), RolledDice(source, Budget())
         explained = Table(dice, table.budget)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from rulekeeper.forecasting.terminal import COLORS
+from rulekeeper.forecasting.plotting import COLORS, rate_bars, save
 from rulekeeper.systems.midnight_riders.enums import TRACKS
 from rulekeeper.systems.midnight_riders.simulation.report import Report, Spread, WinRate
 
@@ -29,18 +29,15 @@ def draw(report: Report, history: Mapping[int, Sequence[int]] | None, path: Path
     tracks[0].legend(frameon=False, loc="upper left")
 
     even = 1 / len(report.seats)
-    _bars(seats, {f"{each.seat}: {each.strategy.label}": (each.win_rate, even) for each in report.seats})
-    seats.set_title("Wins by seat")
+    by_seat = [(f"{each.seat}: {each.strategy.label}", each.win_rate) for each in report.seats]
+    _wins(seats, "Wins by seat", by_seat, [even] * len(by_seat))
     if compared:
-        rows = {f"{s.strategy.label} ×{s.seats}": (s.win_rate, s.seats * even) for s in report.strategies}
-        _bars(panels["strategies"], rows)
-        panels["strategies"].set_title("Wins by strategy")
+        rows = [(f"{each.strategy.label} ×{each.seats}", each.win_rate) for each in report.strategies]
+        evens = [each.seats * even for each in report.strategies]
+        _wins(panels["strategies"], "Wins by strategy", rows, evens)
     figure.legend(*seats.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
-    for axes in figure.axes:
-        axes.spines[["top", "right"]].set_visible(False)
     games = "one game" if report.games == 1 else f"{report.games:,} games"
-    figure.suptitle(f"Midnight Riders: {games}, {len(report.seats)} riders", fontweight="bold")
-    figure.savefig(path, format=path.suffix[1:].lower())
+    save(figure, f"Midnight Riders: {games}, {len(report.seats)} riders", path)
 
 
 def _lines(axes: Axes, rows: list[Sequence[int]]) -> None:
@@ -59,14 +56,8 @@ def _band(axes: Axes, spreads: list[Spread]) -> None:
     axes.plot([each.median for each in spreads], color=COLORS[0], linestyle=":", label="Median")
 
 
-def _bars(axes: Axes, rows: Mapping[str, tuple[WinRate, float]]) -> None:
-    """Each row has its win rate, and what an even game would give it."""
-    rates, evens = zip(*rows.values(), strict=True)
-    errors = [[each.rate - each.low for each in rates], [each.high - each.rate for each in rates]]
-    widths, label = [each.rate for each in rates], "Games won, with the 95% interval"
-    axes.barh(list(rows), widths, 0.6, xerr=errors, capsize=3, color=COLORS[0], alpha=0.6, label=label)
-    axes.scatter(
-        evens, list(rows), marker="D", color=COLORS[1], zorder=3, label="An even share, without teams"
-    )
-    axes.set_ylim(len(rows) - 0.5, -0.5)
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+def _wins(axes: Axes, title: str, rows: list[tuple[str, WinRate]], evens: list[float]) -> None:
+    """Each row's win rate, and what an even game would give it."""
+    rate_bars(axes, title, rows, COLORS[0], "Games won, with the 95% interval")
+    label = "An even share, without teams"
+    axes.scatter(evens, range(len(rows)), marker="D", color=COLORS[1], zorder=3, label=label)

@@ -1,11 +1,12 @@
 """A report or a replay, for a terminal."""
 
-from collections.abc import Iterable, Iterator
 from itertools import islice
 
+import typer
 from rich.console import Console
 from rich.table import Column
 
+from rulekeeper.engine import Json
 from rulekeeper.forecasting.terminal import print_table
 from rulekeeper.systems.midnight_riders.simulation.operations import SimulationReplayResult
 from rulekeeper.systems.midnight_riders.simulation.report import CLOSE_LEAD, Balance, Report, WinRate
@@ -45,9 +46,10 @@ def _aims(figures: Balance) -> list[tuple[str, ...]]:
     ]
 
 
-def replay_lines(replay: SimulationReplayResult, steps: Iterable[str]) -> Iterator[str]:
-    unread = iter(steps)
+def print_replay(payload: Json) -> None:
+    replay, unread = SimulationReplayResult.model_validate(payload["result"]), iter(payload["steps"])
     for number, move in enumerate(replay.moves, 1):
         faces = f" Faces: {', '.join(map(str, move.faces))}." if move.faces else ""
-        yield f"{number:>3}. {move.summary}{faces}"
-        yield from (f"       {text}" for text in islice(unread, move.step_count))
+        typer.echo(f"{number:>3}. {move.summary}{faces}")
+        for step in islice(unread, move.step_count):
+            typer.echo(f"       {step['text']}")

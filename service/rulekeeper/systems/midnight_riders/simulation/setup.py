@@ -5,14 +5,11 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from rulekeeper.engine import Fault, SeededFaces, Text
-from rulekeeper.forecasting.batches import MOST_PLAYS
+from rulekeeper.engine import Fault, Text
 from rulekeeper.systems.midnight_riders.enums import Finale
 from rulekeeper.systems.midnight_riders.rules import rules
 from rulekeeper.systems.midnight_riders.settings import FEWEST_RIDERS, MOST_RIDERS, Settings
 from rulekeeper.systems.midnight_riders.simulation.strategies import Strategy
-
-MOST_GAMES = MOST_PLAYS
 
 
 class Setup(Settings):
@@ -50,7 +47,3 @@ class Run(NamedTuple):
     names: tuple[str, ...]
     strategies: tuple[Strategy, ...]
     seed: str
-
-    def faces(self, game: int) -> SeededFaces:
-        """Each game has its own dice, so it can be played alone, in any process."""
-        return SeededFaces(f"{self.seed}#{game}")
