@@ -50,7 +50,7 @@ def test_the_first_pool_among_others():
     [
         (lambda dice: dice.total((6, 6), ""), sum),
         (lambda dice: dice.highest((6, 6), ""), max),
-        (lambda dice: tuple(dice.highest_of_each([(6,), (6,)], "ab")), tuple),
+        (lambda dice: (dice.highest((6,), "a"), dice.highest((6,), "b")), tuple),
     ],
 )
 def test_a_question_that_returns_a_number_gives_the_true_one(question, answer):

@@ -87,8 +87,7 @@ class Dice(ABC):
         self, pool: Sequence[int], label: Labels, faces: Container[int], *, secret: bool = False
     ) -> int:
         """How many dice of a pool show one of these faces. Odds run the rule once for each count."""
-        labels = [label] * len(pool) if isinstance(label, str) else label
-        dice = [self.roll(sides, each, secret=secret) for sides, each in zip(pool, labels, strict=True)]
+        dice = self._roll_all(pool, label, secret)
         for die in dice:
             die.kept = die.face in faces
         return sum(die.kept for die in dice)
@@ -107,13 +106,9 @@ class Dice(ABC):
 
     def rank_highest(self, pools: Sequence[Sequence[int]], labels: Sequence[str]) -> Ranking:
         """How the highest face of the first pool stands among those of the others."""
-        faces = self.highest_of_each(pools, labels)
+        faces = [self.highest(pool, label) for pool, label in zip(pools, labels, strict=True)]
         first, best = faces[0], max(faces)
         return Ranking(first, best, faces[1:].count(first) if best == first else 0, faces)
-
-    def highest_of_each(self, pools: Sequence[Sequence[int]], labels: Sequence[str]) -> list[int]:
-        """The highest face in each pool. Under odds, `rank_highest` is far quicker."""
-        return [self.highest(pool, label) for pool, label in zip(pools, labels, strict=True)]
 
     def drop(self, count: int) -> None:  # noqa: B027 - only dice that are shown have anything to mark
         """Mark the last dice rolled as not kept, when something else turns out to count instead."""
@@ -121,6 +116,11 @@ class Dice(ABC):
     def aside(self) -> "Dice":
         """The dice for a roll that cannot change the action's verdict. Odds do not branch on them."""
         return self
+
+    def _roll_all(self, pool: Sequence[int], label: Labels, secret: bool) -> list[Die]:
+        if isinstance(label, str):
+            return [self.roll(sides, label, secret=secret) for sides in pool]
+        return [self.roll(sides, each, secret=secret) for sides, each in zip(pool, label, strict=True)]
 
 
 class RolledDice(Dice):
@@ -166,8 +166,3 @@ class RolledDice(Dice):
     def drop(self, count: int) -> None:
         for die in self.rolled[len(self.rolled) - count :]:
             die.kept = False
-
-    def _roll_all(self, pool: Sequence[int], label: Labels, secret: bool) -> list[Die]:
-        if isinstance(label, str):
-            return [self.roll(sides, label, secret=secret) for sides in pool]
-        return [self.roll(sides, each, secret=secret) for sides, each in zip(pool, label, strict=True)]
