@@ -4,6 +4,7 @@ import pytest
 
 from rulekeeper.dice import GivenFaces, RolledDice
 from rulekeeper.dice.notation import evaluate, parse
+from rulekeeper.dice.notation.bounds import bounds_of
 from rulekeeper.errors import Refusal
 from rulekeeper.limits import Budget
 
@@ -33,7 +34,7 @@ def test_percentile_dice_are_two_d10_that_run_from_0_to_99(text, faces, total):
 
 
 def test_percentile_bounds():
-    assert parse("d100x5", percentile=True).bounds == (0, 495)
+    assert bounds_of(parse("d100x5", percentile=True).expression) == (0, 495)
 
 
 def test_dice_carry_the_callers_label_and_secrecy():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from rulekeeper.dice import RolledDice, SeededFaces
 from rulekeeper.dice.notation import evaluate, parse
+from rulekeeper.dice.notation.bounds import bounds_of
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.limits import Budget
 from tests.support.notations import notations
@@ -40,7 +41,8 @@ def test_no_text_crashes_the_parser_or_the_roll(text):
     except Refusal as caught:
         refusal = caught
     if refusal is None:
-        assert roll.bounds.lowest <= total <= roll.bounds.highest
+        lowest, highest = bounds_of(roll.expression)
+        assert lowest <= total <= highest
         assert parse(roll.canonical).expression == roll.expression
     elif refusal.code is not ErrorCode.LIMIT_EXCEEDED:
         assert (refusal.code, refusal.field) == (ErrorCode.INVALID_NOTATION, "notation")
@@ -236,14 +238,14 @@ def test_a_plain_roll_has_no_warning(text):
     ],
 )
 def test_bounds(text, bounds):
-    assert parse(text).bounds == bounds
+    assert bounds_of(parse(text).expression) == bounds
 
 
 @pytest.mark.parametrize(
     ("text", "total"), [("1+" * 499 + "1 ", 500), ("-" * 999 + "1", -1)], ids=["sum", "signs"]
 )
 def test_the_longest_texts_are_read_and_one_more_character_is_not(text, total):
-    assert parse(text).bounds == (total, total)
+    assert bounds_of(parse(text).expression) == (total, total)
     assert "notationCharacters" in refusal_of(text + " ").message
 
 

@@ -11,6 +11,7 @@ from hypothesis import assume, given, settings
 from icepool import d
 
 from rulekeeper.dice.notation import parse
+from rulekeeper.dice.notation.bounds import bounds_of
 from rulekeeper.dice.notation.tree import pools_in
 from rulekeeper.dice.odds import distributions
 from rulekeeper.errors import ErrorCode, Refusal
@@ -76,7 +77,7 @@ def test_the_chances_of_any_roll_add_up_to_one_within_its_bounds(text):
     except Refusal as refusal:
         assume(refusal.code is not ErrorCode.INVALID_NOTATION)
         raise
-    chances, (lowest, highest) = totals(result), parse(text).bounds
+    chances, (lowest, highest) = totals(result), bounds_of(parse(text).expression)
     left_out = chance(result["cut"] and result["cut"]["chance"]) + chance(result["zeroDivisor"])
     assert sum(chances.values()) + left_out == 1
     assert lowest <= min(chances) <= max(chances) <= highest

@@ -3,7 +3,6 @@
 from rulekeeper.dice.notation.evaluation import (
     Evaluation,
     Evaluations,
-    Step,
     StepKind,
     evaluate,
     evaluate_several,
@@ -15,7 +14,6 @@ __all__ = [
     "Evaluations",
     "Roll",
     "Rolls",
-    "Step",
     "StepKind",
     "evaluate",
     "evaluate_several",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rulekeeper.dice.notation import advice, phrases
+from rulekeeper.dice.notation.canonical import keep_text
 from rulekeeper.dice.notation.refusals import invalid
 from rulekeeper.dice.notation.text import trimmed
 from rulekeeper.dice.notation.tree import Pool
@@ -96,7 +97,7 @@ def _unmet_request(normalized: str, start: int, pools: Sequence[Pool]) -> tuple[
     for words in phrases.KEEPING.finditer(normalized, start):
         keep = phrases.keep_in(words)
         if not any(phrases.describes(keep, pool) for pool in pools):
-            return words, phrases.advice_on_keeping(keep)
+            return words, f"Write {keep_text(keep)} right after the dice that it is for."
     if (found := _RANKS.match(normalized, start)) and not any(pool.selection.keeps for pool in pools):
         return found, "Write kh, kl, dh or dl and a number right after the dice, as in 4d6kh3."
     if (found := _REROLL.search(normalized, start)) and not any(pool.reroll for pool in pools):

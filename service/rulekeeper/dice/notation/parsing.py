@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lark import Token
 
-from rulekeeper.dice.notation.bounds import Bounds, bounds_of, check_sum
+from rulekeeper.dice.notation.bounds import bounds_of, check_sum
 from rulekeeper.dice.notation.building import Builder
 from rulekeeper.dice.notation.canonical import roll_text
 from rulekeeper.dice.notation.comments import read_comment, refuse_bonus_alone
@@ -34,8 +34,6 @@ class Roll:
     comment: str | None
     canonical: str
     """Its standard spelling, without the comment."""
-    bounds: Bounds
-    """The lowest and the highest total."""
     warnings: tuple[str, ...]
     """The ways in which its text may have been meant differently."""
 
@@ -106,10 +104,8 @@ def _read(
     others = reading_warnings(pools, normalized[:end], normalized[end:])
     warnings = (*dict.fromkeys(others), *count_warnings)
     rolls: list[Roll] = []
-    for part, each in zip(parts, bounds, strict=True):
-        rolls += [
-            Roll(field, part.expression, part.test, comment, part.canonical, each, warnings)
-        ] * part.times
+    for part in parts:
+        rolls += [Roll(field, part.expression, part.test, comment, part.canonical, warnings)] * part.times
     canonical = "; ".join(map(_part_text, parts))
     return Rolls(tuple(rolls), comment, canonical, warnings, count_warnings, normalized != with_words)
 

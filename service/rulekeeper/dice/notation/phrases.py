@@ -54,7 +54,3 @@ def advice_on_advantage(keep: Keep) -> str:
         "The word is read right after a roll with one plain d20. Otherwise double the die and keep one, "
         f"as in 2d20{keep_text(keep)}, or roll the whole twice, as in {{2d6,2d6}}{keep_text(keep)}."
     )
-
-
-def advice_on_keeping(keep: Keep) -> str:
-    return f"Write {keep_text(keep)} right after the dice that it is for."

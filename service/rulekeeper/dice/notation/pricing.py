@@ -143,8 +143,7 @@ class Pricer:
         return self._priced(work, lambda: distributions.repeated(die.compute(), times), limits, size, bits)
 
     def ranked(self, kinds: Sequence[tuple[Priced, int]], selection: tree.Selection) -> Priced:
-        """What a selection makes of so many values of each kind."""
-        kinds = [(kind, count) for kind, count in kinds if count]
+        """What a selection makes of one or more values of each kind."""
         dice = sum(count for _, count in kinds)
         ranks = selection.ranks(dice)
         bits = sum(kind.bits * count for kind, count in kinds)
