@@ -9,19 +9,7 @@ from rulekeeper.systems.notation.rules import rules
 _ROLL_IN_SUMMARY = 200
 _VERDICTS = {None: "Total", True: "Success", False: "Failure"}
 _MARKS = {None: "", True: " (success)", False: " (failure)"}
-_RULES = {
-    StepKind.DICE: rules.DICE,
-    StepKind.REROLL: rules.REROLL,
-    StepKind.EXPLODE: rules.EXPLODE,
-    StepKind.CLAMP: rules.CLAMP,
-    StepKind.KEEP: rules.KEEP,
-    StepKind.COUNT: rules.COUNT,
-    StepKind.GROUP: rules.GROUP,
-    StepKind.LABEL: rules.LABEL,
-    StepKind.ARITHMETIC: rules.ARITHMETIC,
-    StepKind.TEST: rules.TEST,
-    StepKind.SEVERAL: rules.SEVERAL,
-}
+_RULES: dict[StepKind, str] = {kind: getattr(rules, kind.name) for kind in StepKind}
 
 
 class RollInput(Rolling):
