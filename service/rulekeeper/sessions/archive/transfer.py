@@ -143,8 +143,7 @@ def restore(layout: Layout, content: bytes, now: int) -> Restored:
     # The file may come from a server that allows a longer lifetime.
     lifetime = min(head.settings.lifetime_seconds, models.longest_lifetime)
     header = new_header(models, head.settings.but(lifetime_seconds=lifetime), lifetime, now)
-    header = header.but(created_at=head.created_at)
-    header = header.but(house_rules=header.house_rules | unserved_rules)
+    header = header.but(created_at=head.created_at, house_rules=header.house_rules | unserved_rules)
     if head.table:
         check_situation(models, head.table, sheets, seats, len(past))
     # Whoever takes a seat now may not be who sat there.

@@ -116,7 +116,7 @@ class _Walk:
         elif event.dice and event.dice_source is DiceSource.FACES and self._physical:
             self._note(event.number, FindingKind.PHYSICAL, "physical dice, which nothing can check.")
         elif event.dice:
-            self._note(event.number, FindingKind.ALTERED, "altered: its dice have no proof.")
+            self._altered(event.number, "its dice have no proof.")
         self._follow_secret(event)
         if event.settings:
             self._physical = event.settings.physical_dice
@@ -128,7 +128,7 @@ class _Walk:
     def reach(self, number: int) -> None:
         first, last = self._last + 1, number - 1
         if number < first:
-            self._note(self._last, FindingKind.ALTERED, "altered: the log is out of order or too long here.")
+            self._altered(self._last, "the log is out of order or too long here.")
         elif number > first:
             self._note(
                 first, FindingKind.REMOVED, f"removed, with all up to {last}." if last > first else "removed."
@@ -147,14 +147,11 @@ class _Walk:
         """The state at the head of the file must be the one to which the log leads."""
         number = head.revision
         if head.commitment != self._last_commitment:
-            self._note(
-                number, FindingKind.ALTERED, "altered: the file's commitment is not the last in its log."
-            )
+            self._altered(number, "the file's commitment is not the last in its log.")
         for seat in seats:
             self.count(seat.id, seat.rolls, number)
             if (seat.rolls, seat.entropy) != (self._rolls[seat.id], self._entropy.get(seat.id, "")):
-                cause = f"altered: the rolls or the entropy of seat {seat.id} are not those of the log."
-                self._note(number, FindingKind.ALTERED, cause)
+                self._altered(number, f"the rolls or the entropy of seat {seat.id} are not those of the log.")
 
     def _follow_secret(self, event: _Event) -> None:
         """Only its own kind of event may change the secret, or one could be swapped in beside a roll."""
@@ -163,13 +160,10 @@ class _Walk:
             ("commitment", event.commitment, _COMMITTING),
         ):
             if bool(value) != (event.kind in kinds):
-                cause = f"altered: it {'cannot' if value else 'must'} have a {what}."
-                self._note(event.number, FindingKind.ALTERED, cause)
+                self._altered(event.number, f"it {'cannot' if value else 'must'} have a {what}.")
         if event.revealed_secret:
             if commitment_to(event.revealed_secret) != self._commitment:
-                self._note(
-                    event.number, FindingKind.ALTERED, "altered: the secret is not the one committed to."
-                )
+                self._altered(event.number, "the secret is not the one committed to.")
             self._commitment = None
         if event.commitment:
             self._commitment = self._last_commitment = event.commitment
@@ -182,20 +176,16 @@ class _Walk:
         self._rolls[seat_id] = max(self._rolls[seat_id], proof.counter + 1)
         secret = self._secrets.get(proof.commitment)
         if wrong := [name for name, value in in_force.items() if value != getattr(proof, name)]:
-            self._note(
-                number, FindingKind.ALTERED, f"altered: its {wrong[0]} is not the one that was in force."
-            )
+            self._altered(number, f"its {wrong[0]} is not the one that was in force.")
         elif event.visibility is Visibility.SECRET and seat_id != GM_SEAT and (self._whole or event.dice):
-            self._note(number, FindingKind.ALTERED, "altered: only the GM can roll in secret.")
+            self._altered(number, "only the GM can roll in secret.")
         elif event.visibility is Visibility.SECRET and not self._whole and not event.dice:
             self._note(number, FindingKind.WITHHELD, "a secret roll, whose dice are only in the GM's export.")
         elif (own := len(event.dice or ()) - len(event.opponent_dice or ())) != proof.own_dice:
-            self._note(
-                number, FindingKind.ALTERED, f"altered: it has {own} dice, but {proof.own_dice} were drawn."
-            )
+            self._altered(number, f"it has {own} dice, but {proof.own_dice} were drawn.")
         elif not event.dice:
             if event.visibility is Visibility.FULL:
-                self._note(number, FindingKind.ALTERED, "altered: its dice are gone.")
+                self._altered(number, "its dice are gone.")
         elif secret is None:
             self._note(number, FindingKind.PENDING, "cannot be checked yet: its secret is not revealed.")
         else:
@@ -206,10 +196,14 @@ class _Walk:
         for index, die in enumerate(event.dice or ()):
             face = dice.face(die.sides, "", secret=index in opposed)
             if face != die.face:
-                cause = f"altered: die {index + 1} (d{die.sides}) shows {die.face}, but must show {face}."
-                self._note(event.number, FindingKind.ALTERED, cause)
+                self._altered(
+                    event.number, f"die {index + 1} (d{die.sides}) shows {die.face}, but must show {face}."
+                )
                 return
         self.report.verified += 1
+
+    def _altered(self, number: int, cause: str) -> None:
+        self._note(number, FindingKind.ALTERED, f"altered: {cause}")
 
     def _note(self, number: int, kind: FindingKind, cause: str) -> None:
         self.report.findings.append(Finding(number, kind, cause))
