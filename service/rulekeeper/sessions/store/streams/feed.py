@@ -110,12 +110,7 @@ class Feed:
         unserved = False
         for after in sorted(self._waiting, reverse=True):
             if (stale or after != self._revision) and (group := list(self._waiting[after])):
-                try:
-                    unserved |= not await self._serve_group(after, group, stale)
-                except Outage:
-                    raise
-                except Refusal as refusal:
-                    self.fail(refusal)
+                unserved |= not await self._serve_group(after, group, stale)
         return unserved
 
     async def _serve_group(self, after: int, group: list[Stream], stale: bool) -> bool:
