@@ -1,8 +1,9 @@
 """An endpoint: one thing that the service answers, declared once for every transport."""
 
+import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_type_hints
 
 from rulekeeper.app.caller import Caller
 from rulekeeper.engine import Operation
@@ -18,7 +19,7 @@ class Endpoint:
     """GraphQL makes a root field of it, and REST one route or two."""
 
     id: str
-    kind: Literal["query", "mutation", "subscription"]
+    kind: Literal["query", "mutation", "subscription"] = "query"
     tag: str
     description: str
     handle: Handler
@@ -40,3 +41,21 @@ class Endpoint:
     """In a session, only the GM may call it."""
     gm_decides: bool = False
     """In a strict session, only the GM may call it, or ask a player to."""
+
+
+def declare(name: str, path: str | None, reply: Any, **fields: Any) -> Callable[[Handler], Endpoint]:
+    """Make an endpoint of a handler, whose docstring describes it and whose signature types its arguments."""
+
+    def endpoint_of(handle: Handler) -> Endpoint:
+        arguments = get_type_hints(handle)["arguments"]
+        return Endpoint(
+            id=name,
+            description=inspect.getdoc(handle) or "",
+            handle=handle,
+            reply=reply,
+            path=path,
+            arguments=arguments if issubclass(arguments, Model) else None,
+            **fields,
+        )
+
+    return endpoint_of

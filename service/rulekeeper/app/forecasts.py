@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from rulekeeper.app.caller import Caller
-from rulekeeper.app.endpoints import Endpoint
+from rulekeeper.app.endpoints import Endpoint, declare
 from rulekeeper.app.sessions.arguments import EXAMPLE_ID, OfSession, context_in
 from rulekeeper.app.sessions.declaring import TAG
 from rulekeeper.engine import Alternatives, Budget, Json, Match, Model, SheetId, nearest
@@ -46,43 +46,38 @@ class ForecastPayload(Model):
 
 def forecast_endpoints(models: SessionModels) -> list[Endpoint]:
     forecast_input = _input_type(models)
+    scenes = (each.id for each in models.catalog.systems.values() if each.scene and each.encounters)
 
+    @declare(
+        "forecast",
+        "forecast",
+        ForecastPayload,
+        tag="forecasts",
+        input=forecast_input,
+        has_user_errors=True,
+        example={"input": {"scene": next(scenes, "none"), "plays": 20, "seed": "study"}},
+    )
     async def stateless(caller: Caller, arguments: None, data: Any) -> Json:
+        """Play a fight many times, and say how it ends. It needs no session."""
         request = parse(forecast_input, data)
         return await _in_pool(caller, Fight.of(_match_of(models, request), request))
 
+    @declare(
+        "sessionForecast",
+        "sessions/{id}/forecast",
+        ForecastPayload,
+        tag=TAG,
+        input=SessionForecastInput,
+        has_user_errors=True,
+        example={"session": {"id": EXAMPLE_ID}, "input": {"plays": 20}},
+    )
     async def in_session(caller: Caller, arguments: OfSession, data: Any) -> Json:
+        """The same for a session's sheets. With anything hidden in it, it is the GM's."""
         request = parse(SessionForecastInput, data)
         context = context_in(caller, arguments.session)
         return await _in_pool(caller, await caller.sessions.fight(context, request.sheet_ids, request))
 
-    scene = next(
-        (each.id for each in models.catalog.systems.values() if each.scene and each.encounters), "none"
-    )
-    shared: dict[str, Any] = {"kind": "query", "reply": ForecastPayload, "has_user_errors": True}
-    return [
-        Endpoint(
-            id="forecast",
-            tag="forecasts",
-            description="Play a fight many times, and say how it ends. It needs no session.",
-            handle=stateless,
-            path="forecast",
-            input=forecast_input,
-            example={"input": {"scene": scene, "plays": 20, "seed": "study"}},
-            **shared,
-        ),
-        Endpoint(
-            id="sessionForecast",
-            tag=TAG,
-            description="The same for a session's sheets. With anything hidden in it, it is the GM's.",
-            handle=in_session,
-            path="sessions/{id}/forecast",
-            input=SessionForecastInput,
-            arguments=OfSession,
-            example={"session": {"id": EXAMPLE_ID}, "input": {"plays": 20}},
-            **shared,
-        ),
-    ]
+    return [stateless, in_session]
 
 
 def _input_type(models: SessionModels) -> type[_ForecastInput]:

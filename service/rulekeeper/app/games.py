@@ -53,7 +53,6 @@ def _lookup_endpoint(lookup: Lookup) -> Endpoint:
 
     return Endpoint(
         id=lookup.id,
-        kind="query",
         tag=lookup.system,
         description=lookup.description,
         handle=handle,

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import Field
 
 from rulekeeper.app.caller import Caller
-from rulekeeper.app.endpoints import Endpoint
+from rulekeeper.app.endpoints import Endpoint, declare
 from rulekeeper.app.shapes import Shapes, bounds_of
-from rulekeeper.engine import Catalog, Concealable, Model, Operation, Scene, fold
+from rulekeeper.engine import Concealable, Model, Operation, Scene, System, fold
 from rulekeeper.engine.data.marks import GmDecidesMark, GmOnlyMark, marked_fields, model_in
 from rulekeeper.engine.data.models import Json
 from rulekeeper.engine.data.roles import Role
@@ -17,6 +17,8 @@ from rulekeeper.engine.rulebook import Credits, Rule
 from rulekeeper.engine.rules.operations import Lookup, OperationKind
 from rulekeeper.limits import Limit
 from rulekeeper.sessions import SessionModels, caps
+
+_TAG = "reference"
 
 
 class OperationSummary(Model):
@@ -121,69 +123,39 @@ class RuleId(Model):
     """The id of a rule, as a step or an error gives it."""
 
 
-def reference_endpoints(models: SessionModels, shapes: Callable[[], Shapes]) -> Iterator[Endpoint]:
+def reference_endpoints(models: SessionModels, shapes: Callable[[], Shapes]) -> list[Endpoint]:
     """`shapes` is a function, because the shapes include those of these endpoints."""
     catalog = models.catalog
-    described = [_describe(catalog, system) for system in catalog.systems]
+    described = [_describe(system) for system in catalog.systems.values()]
     rule_json = {rule.id: rule.as_json() for rule in catalog.rules.values()}
     all_limits = cache(lambda: _limits(shapes(), models.longest_lifetime).as_json())
 
+    @declare("systems", "systems", tuple[GameSystem, ...], tag=_TAG)
     async def systems(caller: Caller, arguments: Search, data: None) -> Any:
+        """The games, with their credits, operations and rules. A search looks in the rules too."""
         search = arguments.search or ""
         with_rules = {rule.system for rule in catalog.search_rules(search)}
         return [each for each in described if each["id"] in with_rules or fold(search) in fold(each["title"])]
 
+    @declare("rules", "rules", tuple[Rule, ...], tag=_TAG, example={"search": "armor"})
     async def rules(caller: Caller, arguments: Search, data: None) -> Any:
+        """Every rule, or those that a search finds."""
         return [rule_json[rule.id] for rule in catalog.search_rules(arguments.search or "")]
 
+    @declare("rule", "rules/{id}", Rule, tag=_TAG, example={"id": next(iter(catalog.rules))})
     async def rule(caller: Caller, arguments: RuleId, data: None) -> Any:
+        """One rule."""
         return rule_json[catalog.rule(arguments.id).id]
 
+    @declare("limits", "limits", Limits, tag=_TAG)
     async def limits(caller: Caller, arguments: None, data: None) -> Any:
+        """Every cap of the service, and the bounds of every input."""
         return all_limits()
 
-    shared: dict[str, Any] = {"kind": "query", "tag": "reference"}
-    yield Endpoint(
-        id="systems",
-        description="The games, with their credits, operations and rules. A search looks in the rules too.",
-        handle=systems,
-        reply=tuple[GameSystem, ...],
-        arguments=Search,
-        path="systems",
-        **shared,
-    )
-    yield Endpoint(
-        id="rules",
-        description="Every rule, or those that a search finds.",
-        handle=rules,
-        reply=tuple[Rule, ...],
-        arguments=Search,
-        path="rules",
-        example={"search": "armor"},
-        **shared,
-    )
-    yield Endpoint(
-        id="rule",
-        description="One rule.",
-        handle=rule,
-        reply=Rule,
-        arguments=RuleId,
-        path="rules/{id}",
-        example={"id": next(iter(catalog.rules))},
-        **shared,
-    )
-    yield Endpoint(
-        id="limits",
-        description="Every cap of the service, and the bounds of every input.",
-        handle=limits,
-        reply=Limits,
-        path="limits",
-        **shared,
-    )
+    return [systems, rules, rule, limits]
 
 
-def _describe(catalog: Catalog, system_id: str) -> Json:
-    system = catalog.systems[system_id]
+def _describe(system: System) -> Json:
     operations = tuple(map(_summary, (*system.operations, *system.lookups)))
     book = system.rulebook
     return GameSystem(

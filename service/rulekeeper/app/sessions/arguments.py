@@ -7,11 +7,16 @@ from rulekeeper.engine import Model, Name
 from rulekeeper.sessions import CallContext
 
 
-class SessionReference(Model):
-    """The session in which a call takes place."""
+class SessionId(Model):
+    """The session to read."""
 
     id: str = Field(min_length=1, max_length=64)
     """The id of the session."""
+
+
+class SessionReference(SessionId):
+    """The session in which a call takes place."""
+
     idempotency_key: str | None = Field(default=None, min_length=1, max_length=200)
     """Send the same key with a retry, and get the first answer again."""
     if_revision: int | None = Field(default=None, ge=0, lt=2**31)
@@ -34,13 +39,6 @@ class OfSession(Model):
 
     session: SessionReference
     """The session."""
-
-
-class SessionId(Model):
-    """The session to read."""
-
-    id: str = Field(min_length=1, max_length=64)
-    """The id of the session."""
 
 
 EXAMPLE_ID = "0123456789abcdef0123456789abcdef"

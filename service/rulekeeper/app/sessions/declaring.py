@@ -1,12 +1,11 @@
-"""Declaring an endpoint of a session from its handler, whose docstring describes it."""
+"""Declaring the reads and the changes of a session."""
 
-import inspect
 from collections.abc import Callable
-from typing import Any, get_type_hints
+from typing import Any
 
-from rulekeeper.app.endpoints import Endpoint, Handler
+from rulekeeper.app.endpoints import Endpoint, Handler, declare
 from rulekeeper.app.payload_types import session_payload_type
-from rulekeeper.app.sessions.arguments import EXAMPLE_ID, OfSession
+from rulekeeper.app.sessions.arguments import EXAMPLE_ID
 from rulekeeper.engine.data.models import Json, Model
 from rulekeeper.sessions import SessionModels
 
@@ -17,21 +16,7 @@ def session_query(
     name: str, path: str, reply: Any, example: Json | None = None
 ) -> Callable[[Handler], Endpoint]:
     """A read. The handler's `arguments` are a `SessionId`, or a subclass whose own fields `example` shows."""
-
-    def declare(handle: Handler) -> Endpoint:
-        return Endpoint(
-            id=name,
-            kind="query",
-            tag=TAG,
-            description=inspect.getdoc(handle) or "",
-            handle=handle,
-            reply=reply,
-            path=path,
-            arguments=get_type_hints(handle)["arguments"],
-            example={"id": EXAMPLE_ID, **(example or {})},
-        )
-
-    return declare
+    return declare(name, path, reply, tag=TAG, example={"id": EXAMPLE_ID, **(example or {})})
 
 
 def session_mutation(
@@ -47,28 +32,19 @@ def session_mutation(
     """A change, whose handler returns `{"result": …}`, with `"event"` and `"changes"` if it is logged.
 
     `takes` is its input, of which `example` is one. The handler's `arguments` are an `OfSession`,
-    unless no session is named.
+    unless the path names no session.
     """
-
-    def declare(handle: Handler) -> Endpoint:
-        arguments = get_type_hints(handle)["arguments"]
-        names_session = issubclass(arguments, OfSession)
-        examples: Json = {"session": {"id": EXAMPLE_ID}} if names_session else {}
-        if takes:
-            examples["input"] = example
-        return Endpoint(
-            id=name,
-            kind="mutation",
-            tag=TAG,
-            description=inspect.getdoc(handle) or "",
-            handle=handle,
-            reply=session_payload_type(name, result, logged_in),
-            path=path,
-            input=takes,
-            arguments=arguments if issubclass(arguments, Model) else None,
-            has_user_errors=True,
-            example=examples,
-            gm_only=gm_only,
-        )
-
-    return declare
+    examples: Json = {"session": {"id": EXAMPLE_ID}} if "{id}" in path else {}
+    if takes:
+        examples["input"] = example
+    return declare(
+        name,
+        path,
+        session_payload_type(name, result, logged_in),
+        kind="mutation",
+        tag=TAG,
+        input=takes,
+        has_user_errors=True,
+        example=examples,
+        gm_only=gm_only,
+    )

@@ -8,14 +8,8 @@ from pydantic import Field
 from pydantic.alias_generators import to_snake
 
 from rulekeeper.app.caller import Caller
-from rulekeeper.app.endpoints import Endpoint
-from rulekeeper.app.sessions.arguments import (
-    EXAMPLE_ID,
-    OfSession,
-    SessionId,
-    context_in,
-    context_to_read,
-)
+from rulekeeper.app.endpoints import Endpoint, declare
+from rulekeeper.app.sessions.arguments import EXAMPLE_ID, OfSession, SessionId, context_in, context_to_read
 from rulekeeper.app.sessions.declaring import TAG, session_mutation, session_query
 from rulekeeper.app.sessions.files import file_endpoints
 from rulekeeper.app.sessions.invites import invite_endpoints
@@ -114,20 +108,14 @@ def _log(models: SessionModels) -> list[Endpoint]:
         context = context_to_read(caller, arguments)
         return await caller.sessions.events(context, arguments.start, arguments.limit, arguments.before)
 
+    example = {"id": EXAMPLE_ID, "after": 0}
+
+    @declare("sessionEvents", None, models.event, kind="subscription", tag=TAG, example=example)
     async def follow(caller: Caller, arguments: EventStreamArguments, data: None) -> Stream:
+        """Every event after a number, live, with no gap or repeat, until the session closes."""
         return await follow_events(caller, arguments, arguments.after)
 
-    subscription = Endpoint(
-        id="sessionEvents",
-        kind="subscription",
-        tag=TAG,
-        description="Every event after a number, live, with no gap or repeat, until the session closes.",
-        handle=follow,
-        arguments=EventStreamArguments,
-        reply=models.event,
-        example={"id": EXAMPLE_ID, "after": 0},
-    )
-    return [page, subscription]
+    return [page, follow]
 
 
 async def follow_events(caller: Caller, session: SessionId, after: int) -> Stream:

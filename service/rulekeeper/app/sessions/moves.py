@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from rulekeeper.app.caller import Caller
-from rulekeeper.app.endpoints import Endpoint
+from rulekeeper.app.endpoints import Endpoint, declare
 from rulekeeper.app.payload_types import move_payload_type
 from rulekeeper.app.sessions.arguments import EXAMPLE_ID, OfSession, SessionId, context_in, context_to_read
 from rulekeeper.app.sessions.declaring import TAG, session_mutation, session_query
@@ -57,22 +57,18 @@ def move_endpoints(models: SessionModels) -> list[Endpoint]:
             context, arguments.search, caller.budget, compact=arguments.compact
         )
 
-    async def preview(caller: Caller, arguments: OfSession, data: Any) -> Json:
-        caller.usage.expect_cost_at_table()
-        return await caller.sessions.preview_move(context_in(caller, arguments.session), data)
-
-    previewing = Endpoint(
-        id="movePreview",
-        kind="query",
+    @declare(
+        "movePreview",
+        "sessions/{id}/move-preview",
+        MovePreview,
         tag=TAG,
-        description="A move with some options taken, and what each other option would make of it.",
-        handle=preview,
-        reply=MovePreview,
-        path="sessions/{id}/move-preview",
         input=MovePreviewInput,
-        arguments=OfSession,
         example={"session": {"id": EXAMPLE_ID}, "input": _EXAMPLE_MOVE},
     )
+    async def preview(caller: Caller, arguments: OfSession, data: Any) -> Json:
+        """A move with some options taken, and what each other option would make of it."""
+        caller.usage.expect_cost_at_table()
+        return await caller.sessions.preview_move(context_in(caller, arguments.session), data)
 
     @session_mutation("movePlay", "sessions/{id}/move-play", models.any_result, MovePlayInput, _EXAMPLE_MOVE)
     async def play(caller: Caller, arguments: OfSession, data: Any) -> Json:
@@ -99,4 +95,4 @@ def move_endpoints(models: SessionModels) -> list[Endpoint]:
             "result": await caller.sessions.auto_play(context_in(caller, arguments.session), caller.budget)
         }
 
-    return [sheet, moves, previewing, replace(play, reply=move_payload_type(models)), advice, auto_play]
+    return [sheet, moves, preview, replace(play, reply=move_payload_type(models)), advice, auto_play]
