@@ -160,28 +160,16 @@ class Settings(GameSettings):
     """The longest lifetime that a GM may choose. Unset, see `longest_lifetime`."""
 
     @model_validator(mode="after")
-    def _default_lifetime_is_allowed(self) -> Self:
+    def _agree_with_each_other(self) -> Self:
         if self.lifetime > self.longest_lifetime:
             raise ValueError(
                 f"{PREFIX}SESSION_LIFETIME: It must be at most {PREFIX}MAX_SESSION_LIFETIME,"
                 f" which is {self.longest_lifetime}."
             )
-        return self
-
-    @model_validator(mode="after")
-    def _workers_share_sessions(self) -> Self:
         if self.workers > 1 and not self.redis_url and self.store_path == IN_MEMORY:
             raise ValueError(f"{PREFIX}STORE_PATH: Several workers cannot share {IN_MEMORY}. Name a file.")
-        return self
-
-    @model_validator(mode="after")
-    def _replicas_are_of_redis(self) -> Self:
         if self.redis_wait_replicas and not self.redis_url:
             raise ValueError(f"{PREFIX}REDIS_WAIT_REPLICAS needs {PREFIX}REDIS_URL.")
-        return self
-
-    @model_validator(mode="after")
-    def _limits_are_of_known_keys(self) -> Self:
         if not set(self.api_key_limits) <= set(self.api_keys):
             raise ValueError(f"{PREFIX}API_KEY_LIMITS names a key that is not in {PREFIX}API_KEYS.")
         return self

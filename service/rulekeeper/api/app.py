@@ -38,8 +38,8 @@ def create_app(settings: Settings, catalog: Catalog | None = None) -> "Applicati
     app = Application(
         settings, build_contract(catalog or load_catalog(settings.systems), settings.longest_lifetime)
     )
-    if tracing.IS_ON:
-        app.add_middleware(tracing.requests)
+    for middleware in tracing.MIDDLEWARE:
+        app.add_middleware(middleware)
     if settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,
@@ -57,7 +57,7 @@ class Application(Starlette):
     def __init__(self, settings: Settings, contract: Contract) -> None:
         super().__init__(lifespan=self._lifespan)
         self.router.default = self._serve
-        self._service = self.state.service = Service(settings, contract.catalog)
+        self._service = Service(settings, contract.catalog)
         self._access_log = settings.access_log
         self.log_request: Callable[[Json], None] = lambda entry: log.info(**entry)
         """Our own server has a quicker way. In another application, the line goes where that one's do."""

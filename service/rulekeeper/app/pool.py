@@ -120,10 +120,7 @@ class CalculationPool:
     """Clients take turns. Each process starts with the first calculation that it is given."""
 
     def __init__(
-        self,
-        workers: int,
-        queue: int,
-        on_queue: Callable[[int], None] = lambda waiting: None,
+        self, workers: int, queue: int, on_queue: Callable[[int], None] = lambda waiting: None
     ) -> None:
         self._processes = [_Process() for _ in range(workers)]
         self._idle = list(self._processes)
@@ -184,7 +181,7 @@ class CalculationPool:
         if not self._waiting[client]:
             del self._waiting[client]
 
-    def close(self, *, wait: bool = False) -> None:
-        """A process that is about to exit must wait, or it leaks the pool's semaphores."""
+    def close(self) -> None:
+        """It waits, since a process that is about to exit would leak the pool's semaphores."""
         for process in self._processes:
-            process.close(wait=wait)
+            process.close(wait=True)

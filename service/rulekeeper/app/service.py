@@ -57,5 +57,5 @@ class Service:
         return f"{self._id_prefix}-{next(self._request_numbers):x}"
 
     async def close(self) -> None:
-        self.pool.close(wait=True)
+        self.pool.close()
         await self.sessions.close()

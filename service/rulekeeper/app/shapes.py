@@ -136,10 +136,9 @@ class Shapes:
         refs, definitions = _Generator(catalog).generate_definitions(schemas)
 
         names = {REF + key: shape.pop("x-name") for key, shape in definitions.items()}
-        for shape in definitions.values():
-            del shape["title"]
         self.types: dict[str, Json] = {}
         for key, shape in definitions.items():
+            del shape["title"]
             name, renamed = names[REF + key], _renamed(shape, names)
             if self.types.setdefault(name, renamed) != renamed:
                 raise TypeError(f"Two different types are named {name}.")

@@ -33,13 +33,8 @@ def _load() -> tuple[Any, str | None]:
 
 
 _spans, WARNING = _load()
-IS_ON = _spans is not None
+MIDDLEWARE = [_spans.requests] if _spans else []
 LOG_PROCESSORS = [_spans.add_trace_id] if _spans else []
-
-
-def requests(app: F) -> F:
-    """ASGI middleware."""
-    return _spans.requests(app) if _spans else app
 
 
 def route(view: F, template: str) -> F:

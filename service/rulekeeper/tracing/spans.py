@@ -1,7 +1,7 @@
 """The spans. Like the logs, they hold no URL, body, token, Redis key or message of an exception."""
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import cache, wraps
 from importlib.metadata import version
 from typing import Any
@@ -33,12 +33,10 @@ def _tracer() -> Tracer:
     return provider.get_tracer("rulekeeper")
 
 
-@contextmanager
-def _span(name: str, kind: SpanKind = SpanKind.INTERNAL) -> Iterator[Span]:
-    with _tracer().start_as_current_span(
+def _span(name: str, kind: SpanKind = SpanKind.INTERNAL) -> AbstractContextManager[Span]:
+    return _tracer().start_as_current_span(
         name, kind=kind, record_exception=False, set_status_on_exception=False
-    ) as span:
-        yield span
+    )
 
 
 def requests(app: Traced) -> Traced:

@@ -5,13 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from cachetools import LRUCache
-from graphql import (
-    DocumentNode,
-    GraphQLError,
-    OperationDefinitionNode,
-    get_operation_ast,
-    validate,
-)
+from graphql import DocumentNode, GraphQLError, OperationDefinitionNode, get_operation_ast, validate
 
 from rulekeeper.api.graphql.bounds import parse_within_limits
 from rulekeeper.api.graphql.errors import BadRequest, PersistedQueryNotFound
@@ -73,14 +67,14 @@ class Documents:
         try:
             survey = parse_within_limits(query)
         except GraphQLError as error:
-            raise BadRequest([error]) from None
+            raise BadRequest(error) from None
         document = survey.document
         if errors := validate(schema, document, max_errors=MOST_ERRORS):
-            raise BadRequest(errors)
+            raise BadRequest(*errors)
         operation = get_operation_ast(document, operation_name)
         if operation is None:
             raise BadRequest(
-                [GraphQLError("Give an operationName that names one of the document's operations.")]
+                GraphQLError("Give an operationName that names one of the document's operations.")
             )
         plan = None
         with suppress(Unplannable):
@@ -96,12 +90,12 @@ class Documents:
         """The text of an automatic persisted query: remembered if it is given, and recalled if not."""
         digest = extension.get("sha256Hash")
         if extension.get("version") != 1 or not isinstance(digest, str):
-            raise BadRequest([GraphQLError("A persisted query needs version 1 and a sha256Hash.")])
+            raise BadRequest(GraphQLError("A persisted query needs version 1 and a sha256Hash."))
         if query is None:
             if known := self._persisted.get(digest.lower()):
                 return known
             raise PersistedQueryNotFound
         if hashlib.sha256(query.encode()).hexdigest() != digest.lower():
-            raise BadRequest([GraphQLError("The sha256Hash is not that of the query.")])
+            raise BadRequest(GraphQLError("The sha256Hash is not that of the query."))
         self._persisted[digest.lower()] = query
         return query

@@ -17,7 +17,7 @@ _TYPED = re.compile(r"""(?:field|Value|Unknown argument|Unknown type|value:) ['"
 class BadRequest(Exception):
     """A request that fails before any field runs."""
 
-    def __init__(self, errors: list[GraphQLError]) -> None:
+    def __init__(self, *errors: GraphQLError) -> None:
         self.errors = [with_code(error) for error in errors]
 
 
@@ -25,9 +25,8 @@ class PersistedQueryNotFound(BadRequest):
     """Asks the client for the text of its query."""
 
     def __init__(self) -> None:
-        super().__init__(
-            [GraphQLError("PersistedQueryNotFound", extensions={"code": "PERSISTED_QUERY_NOT_FOUND"})]
-        )
+        extensions = {"code": "PERSISTED_QUERY_NOT_FOUND"}
+        super().__init__(GraphQLError("PersistedQueryNotFound", extensions=extensions))
 
 
 def with_code(error: GraphQLError) -> GraphQLError:

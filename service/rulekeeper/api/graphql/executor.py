@@ -80,11 +80,10 @@ class Executor:
             raise Refusal(
                 ErrorCode.INVALID_INPUT, "A GraphQL request is one JSON object; batches are not taken."
             )
-        query, extensions = _part(body, "query", str, "text"), _part(body, "extensions", dict, "an object")
-        name, variables = (
-            _part(body, "operationName", str, "text"),
-            _part(body, "variables", dict, "an object"),
-        )
+        query = _part(body, "query", str, "text")
+        extensions = _part(body, "extensions", dict, "an object")
+        name = _part(body, "operationName", str, "text")
+        variables = _part(body, "variables", dict, "an object")
         if extensions and (persisted := _part(extensions, "persistedQuery", dict, "an object")):
             query = self._documents.persisted(query, persisted)
         if query is None:
@@ -174,6 +173,6 @@ class Executor:
 def _formatted(result: ExecutionResult) -> Json:
     errors = result.errors or []
     if result.data is None and not any(error.path for error in errors):
-        raise BadRequest(errors)
+        raise BadRequest(*errors)
     reply: Json = {"data": result.data}
     return {**reply, "errors": [with_code(error).formatted for error in errors]} if errors else reply

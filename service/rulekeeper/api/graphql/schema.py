@@ -141,7 +141,6 @@ class GraphQLTypes:
             graphql_name=name,
             type_annotation=self._resolved(annotation),
             description=_describe_input(shape) if is_input else shape.get("description"),
-            deprecation_reason=shape.get("x-deprecation-reason"),
             directives=_directives(shape) if is_input else (),
         )
 

@@ -228,9 +228,8 @@ def _option_line(option: Json) -> str:
 
 
 def _cost_and_chance(move: Json) -> tuple[str, str]:
-    return f"costs {move['cost']}" if move["cost"] else "", _chance(move["success"]) if move[
-        "success"
-    ] else ""
+    cost, success = move["cost"], move["success"]
+    return f"costs {cost}" if cost else "", _chance(success) if success else ""
 
 
 def _joined(*notes: str) -> str:

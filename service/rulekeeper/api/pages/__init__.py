@@ -92,13 +92,10 @@ def add_pages(router: Router, contract: Contract) -> None:
     swagger = find_spec("swagger_ui")
     assert swagger
     assert swagger.origin
-    bundled = [
-        Path(swagger.origin).parent / "static" / name for name in ("swagger-ui.css", "swagger-ui-bundle.js")
-    ]
+    bundled = Path(swagger.origin).parent / "static"
+    assets = {name: bundled / name for name in ("swagger-ui.css", "swagger-ui-bundle.js")}
     own = [path for path in _HERE.rglob("*") if path.suffix in (".js", ".css", ".svg")]
-    assets = {path.name: path for path in bundled} | {
-        path.relative_to(_HERE).as_posix(): path for path in own
-    }
+    assets |= {path.relative_to(_HERE).as_posix(): path for path in own}
     for name, path in assets.items():
         router.add("GET", f"/assets/{name}", _fixed(path.read_bytes, path.suffix))
     router.add("GET", "/assets/example-sheets.json", _fixed(sheets, ".json"))

@@ -11,8 +11,8 @@ from rulekeeper.api.http.bodies import read_body
 from rulekeeper.api.http.replies import JsonReply
 from rulekeeper.api.http.requests import HttpRequest
 from rulekeeper.app.caller import Caller
-from rulekeeper.app.sessions.arguments import SessionId
-from rulekeeper.app.sessions.files import SMALL_FILE_BYTES, export_pieces, import_file, read_past
+from rulekeeper.app.sessions.arguments import SessionId, context_to_read
+from rulekeeper.app.sessions.files import SMALL_FILE_BYTES, import_file, read_past
 from rulekeeper.errors import Refusal
 from rulekeeper.limits import Limit
 from rulekeeper.sessions import caps
@@ -36,7 +36,7 @@ async def upload(request: HttpRequest, arguments: None) -> Response:
 
 async def download(request: HttpRequest, arguments: SessionId) -> Response:
     caller = request.caller
-    pieces = await export_pieces(caller, arguments)
+    pieces = await caller.sessions.export(context_to_read(caller, arguments))
     caller.held.push_async_callback(pieces.aclose)
     start = await read_past(pieces, SMALL_FILE_BYTES)
     headers = {"content-disposition": f'attachment; filename="session-{arguments.id}.json"'}

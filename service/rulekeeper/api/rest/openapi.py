@@ -14,7 +14,7 @@ from rulekeeper.api.rest.routes import Parameter, Route
 from rulekeeper.app.endpoints import Endpoint
 from rulekeeper.app.sessions.examples import session_example
 from rulekeeper.app.shapes import Shapes, gm_marks_of
-from rulekeeper.engine import Catalog
+from rulekeeper.engine import Catalog, Model
 from rulekeeper.engine.data.models import Json
 
 _INTRODUCTION = (
@@ -95,7 +95,7 @@ def _operation(shapes: Shapes, endpoint: Endpoint, route: Route) -> Json:
         shape = shapes.of_reply(route.body) if route.body else shapes.of_input(endpoint.input)
         body = {"schema": shape, "example": _example(endpoint, route)}
         operation["requestBody"] = {
-            "required": not _may_be_empty(endpoint),
+            "required": not _may_be_empty(endpoint.input),
             "content": {"application/json": body},
         }
     return operation
@@ -107,10 +107,9 @@ def _example(endpoint: Endpoint, route: Route) -> Any:
     return route.example or endpoint.example["input"]
 
 
-def _may_be_empty(endpoint: Endpoint) -> bool:
-    assert endpoint.input
+def _may_be_empty(model: type[Model]) -> bool:
     try:
-        endpoint.input.model_validate({})
+        model.model_validate({})
     except ValidationError:
         return False
     return True

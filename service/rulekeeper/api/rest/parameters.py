@@ -77,10 +77,8 @@ class ArgumentReader:
         except Refusal as refusal:
             for each in (refusal, *refusal.others):
                 if wire_name := self._names.get(each.field or ""):
-                    each.message, each.field = (
-                        wire_name + each.message.removeprefix(each.field or ""),
-                        wire_name,
-                    )
+                    each.message = wire_name + each.message.removeprefix(each.field or "")
+                    each.field = wire_name
             raise
 
     def _query(self, request: HttpRequest) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Export and import, with the file as one text. A transport that can stream it builds on the same parts."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncIterator
 from contextlib import aclosing
 from typing import Any
 
@@ -70,7 +70,7 @@ def file_endpoints(models: SessionModels) -> list[Endpoint]:
     @session_query("sessionExport", "sessions/{id}/export", SessionFile)
     async def export(caller: Caller, arguments: SessionId, data: None) -> Json:
         """A session as one file, with all that the calling seat may see and no token."""
-        async with aclosing(await export_pieces(caller, arguments)) as pieces:
+        async with aclosing(await caller.sessions.export(context_to_read(caller, arguments))) as pieces:
             content = await read_past(pieces, SMALL_FILE_BYTES)
             if len(content) > SMALL_FILE_BYTES:
                 with caller.service.large_exports.holding(caller.client.name):
@@ -86,10 +86,6 @@ def file_endpoints(models: SessionModels) -> list[Endpoint]:
         return await import_file(caller, parse(SessionImportInput, data).text.encode())
 
     return [export, restore]
-
-
-async def export_pieces(caller: Caller, session: SessionId) -> AsyncGenerator[bytes, None]:
-    return await caller.sessions.export(context_to_read(caller, session))
 
 
 async def import_file(caller: Caller, content: bytes) -> Json:
