@@ -17,9 +17,8 @@ from rulekeeper.app.games import game_endpoints
 from rulekeeper.app.reference import reference_endpoints
 from rulekeeper.app.sessions.endpoints import session_endpoints
 from rulekeeper.app.shapes import Shapes
-from rulekeeper.engine import Catalog
+from rulekeeper.engine import Catalog, Json
 from rulekeeper.engine.catalog import BadSystem
-from rulekeeper.engine.data.models import Json
 from rulekeeper.sessions import caps, models_of
 
 OPENAPI_VERSIONS = ("3.1", "3.0")

@@ -9,8 +9,7 @@ from rulekeeper.app.caller import Caller
 from rulekeeper.app.endpoints import Endpoint
 from rulekeeper.app.pool import Calculation
 from rulekeeper.app.sessions.arguments import SessionReference, context_in
-from rulekeeper.engine import Operation
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json, Operation
 from rulekeeper.engine.data.parsing import parse
 from rulekeeper.engine.rules.operations import OperationKind
 from rulekeeper.limits import TooHeavy

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_type_hints
 
 from rulekeeper.app.caller import Caller
-from rulekeeper.engine import Operation
-from rulekeeper.engine.data.models import Json, Model
+from rulekeeper.engine import Json, Model, Operation
 
 Handler = Callable[[Caller, Any, Any], Awaitable[Any]]
 """Takes the caller, the parsed arguments and the raw input. Returns JSON, or for a subscription an async

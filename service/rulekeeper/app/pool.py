@@ -13,11 +13,8 @@ from typing import Any, NamedTuple
 from rulekeeper.app.fairness.shares import Shares
 from rulekeeper.background import shielded
 from rulekeeper.dice import GivenFaces, RolledDice
-from rulekeeper.engine.data.models import Model
-from rulekeeper.engine.processes import follow_parent
+from rulekeeper.engine import Model, System, Table, follow_parent
 from rulekeeper.engine.rules.payloads import calculation_payload
-from rulekeeper.engine.rules.table import Table
-from rulekeeper.engine.system import System
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.limits import Budget
 from rulekeeper.sessions import hidden_calculation

@@ -9,9 +9,8 @@ from pydantic import Field
 from rulekeeper.app.caller import Caller
 from rulekeeper.app.endpoints import Endpoint, declare
 from rulekeeper.app.shapes import Shapes, bounds_of
-from rulekeeper.engine import Concealable, Model, Operation, Scene, System, fold
+from rulekeeper.engine import Concealable, Json, Model, Operation, Scene, System, fold
 from rulekeeper.engine.data.marks import GmDecidesMark, GmOnlyMark, marked_fields, model_in
-from rulekeeper.engine.data.models import Json
 from rulekeeper.engine.data.roles import Role
 from rulekeeper.engine.rulebook import Credits, Rule
 from rulekeeper.engine.rules.operations import Lookup, OperationKind

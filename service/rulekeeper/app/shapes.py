@@ -9,8 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaV
 from pydantic_core import core_schema
 
 from rulekeeper.app.endpoints import Endpoint
-from rulekeeper.engine import Alternatives, Catalog, Model
-from rulekeeper.engine.data.models import Json, capitalized
+from rulekeeper.engine import Alternatives, Catalog, Json, Model, capitalized
 
 REF = "#/components/schemas/"
 NULL = {"type": "null"}

@@ -13,7 +13,7 @@ from rulekeeper.api.graphql.plan import Plan
 from rulekeeper.api.graphql.plan_inputs import Unplannable
 from rulekeeper.api.graphql.schema import GraphQLTypes
 from rulekeeper.app.fairness.usage import Usage
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json
 from rulekeeper.engine.data.parsing import MOST_ERRORS
 
 DOCUMENT_CACHE_BYTES = 32 * 2**20

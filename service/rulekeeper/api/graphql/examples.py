@@ -3,7 +3,7 @@
 from graphql import GraphQLObjectType, GraphQLOutputType, GraphQLSchema, get_named_type
 
 from rulekeeper.app.endpoints import Endpoint
-from rulekeeper.engine.data.models import capitalized
+from rulekeeper.engine import capitalized
 
 _WIDEST = 40
 """A type with more fields holds one of many alternatives, such as the result of any action."""

@@ -15,7 +15,7 @@ from rulekeeper.api.graphql.documents import Documents, Prepared
 from rulekeeper.api.graphql.errors import BadRequest, with_code
 from rulekeeper.api.graphql.schema import Context, GraphQLTypes
 from rulekeeper.app.caller import Caller
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json
 from rulekeeper.engine.data.parsing import MOST_ERRORS
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.limits import Limit

@@ -7,7 +7,7 @@ from rulekeeper.api.http.problems import STATUSES
 from rulekeeper.app import dispatch
 from rulekeeper.app.caller import Caller
 from rulekeeper.app.endpoints import Endpoint
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json
 from rulekeeper.errors import Refusal
 
 USER_ERRORS = frozenset(code for code, status in STATUSES.items() if status in (400, 412, 422))

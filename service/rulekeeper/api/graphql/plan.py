@@ -16,7 +16,7 @@ import graphql as gql
 from rulekeeper.api.graphql.fields import RootField
 from rulekeeper.api.graphql.plan_inputs import Build, Inputs, Unplannable
 from rulekeeper.app.caller import Caller
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json
 
 Pick = Callable[[Any], Any]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import graphql as gql
 
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json
 
 Check = Callable[[Any], bool]
 Build = Callable[[Json], Any]

@@ -31,7 +31,7 @@ from rulekeeper.app.shapes import (
     ref_name,
     without_null,
 )
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json
 
 _SCALARS = {"integer": int, "number": float, "string": str, "boolean": bool}
 _ROOTS = {

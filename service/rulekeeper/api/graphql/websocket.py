@@ -14,7 +14,7 @@ from rulekeeper.api.http.bodies import decode_json
 from rulekeeper.api.http.replies import SLOW_LISTENER_SECONDS
 from rulekeeper.api.http.requests import HttpRequest
 from rulekeeper.app.caller import Caller
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.limits import BODY_BYTES, Limit
 

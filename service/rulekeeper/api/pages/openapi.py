@@ -10,8 +10,7 @@ from starlette.responses import Response
 from rulekeeper.api.contract import OPENAPI_VERSIONS, Contract
 from rulekeeper.api.http.requests import HttpRequest
 from rulekeeper.api.http.router import View
-from rulekeeper.engine import nearest
-from rulekeeper.engine.spelling import fold
+from rulekeeper.engine import fold, nearest
 from rulekeeper.errors import ErrorCode, Refusal
 
 

@@ -5,7 +5,7 @@ from copy import deepcopy
 
 import orjson
 
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json
 
 _PROBLEM = {
     "description": "A refusal. With 429 and 503, Retry-After says how many seconds to wait.",

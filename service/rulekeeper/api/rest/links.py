@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json
 
 _BODY = "x-requestBody"
 """OpenAPI lets a link's `requestBody` be an object, but openapi-generator refuses a document with one."""

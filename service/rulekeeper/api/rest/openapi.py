@@ -14,8 +14,7 @@ from rulekeeper.api.rest.routes import Parameter, Route
 from rulekeeper.app.endpoints import Endpoint
 from rulekeeper.app.sessions.examples import session_example
 from rulekeeper.app.shapes import Shapes, gm_marks_of
-from rulekeeper.engine import Catalog, Model
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Catalog, Json, Model
 
 _INTRODUCTION = (
     "Send what a character does. Rulekeeper rolls, applies the whole rule, and answers with the outcome, "

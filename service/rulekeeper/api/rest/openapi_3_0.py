@@ -7,7 +7,7 @@ import orjson
 
 from rulekeeper.api.rest.compact import compact, operations_in
 from rulekeeper.app.shapes import GM_DECIDES, GM_ONLY, bounds_of, without_null
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json
 
 _INTRODUCTION = (
     "Rulekeeper's REST API, written for code generators. A field that is not required may also be null, "

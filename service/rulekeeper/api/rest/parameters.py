@@ -8,8 +8,7 @@ from rulekeeper.api.http.requests import HttpRequest
 from rulekeeper.api.rest.routes import Parameter, Route
 from rulekeeper.app.endpoints import Endpoint
 from rulekeeper.app.shapes import Shapes, without_null
-from rulekeeper.engine import nearest
-from rulekeeper.engine.data.models import Json, Model
+from rulekeeper.engine import Json, Model, nearest
 from rulekeeper.engine.data.parsing import parse
 from rulekeeper.errors import ErrorCode, Refusal
 

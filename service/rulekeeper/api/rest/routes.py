@@ -12,8 +12,7 @@ from rulekeeper.api.rest import answers, files
 from rulekeeper.app.endpoints import Endpoint
 from rulekeeper.app.sessions.arguments import EXAMPLE_ID, OfSession
 from rulekeeper.app.sessions.files import EXAMPLE_FILE
-from rulekeeper.engine import Operation
-from rulekeeper.engine.data.models import Json, Model
+from rulekeeper.engine import Json, Model, Operation
 from rulekeeper.sessions import SessionModels
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from rulekeeper.app.endpoints import Endpoint, Handler, declare
 from rulekeeper.app.payload_types import session_payload_type
 from rulekeeper.app.sessions.arguments import EXAMPLE_ID
-from rulekeeper.engine.data.models import Json, Model
+from rulekeeper.engine import Json, Model
 from rulekeeper.sessions import SessionModels
 
 TAG = "sessions"

@@ -14,8 +14,7 @@ from rulekeeper.app.sessions.declaring import TAG, session_mutation, session_que
 from rulekeeper.app.sessions.files import file_endpoints
 from rulekeeper.app.sessions.invites import invite_endpoints
 from rulekeeper.app.sessions.moves import move_endpoints
-from rulekeeper.engine import Model
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json, Model
 from rulekeeper.sessions import Command, SessionModels, Stream, caps, commands_of
 
 

@@ -4,9 +4,8 @@ import re
 from copy import deepcopy
 from typing import Any
 
-from rulekeeper.engine import Catalog, Operation, Sheet
+from rulekeeper.engine import Catalog, Json, Operation, Sheet
 from rulekeeper.engine.data.marks import GmOnlyMark, marked
-from rulekeeper.engine.data.models import Json
 from rulekeeper.engine.data.roles import Role
 
 

@@ -11,8 +11,7 @@ from rulekeeper.app.caller import Caller
 from rulekeeper.app.endpoints import Endpoint
 from rulekeeper.app.sessions.arguments import EXAMPLE_ID, SessionId, context_to_read
 from rulekeeper.app.sessions.declaring import session_mutation, session_query
-from rulekeeper.engine import Model
-from rulekeeper.engine.data.models import Json
+from rulekeeper.engine import Json, Model
 from rulekeeper.engine.data.parsing import parse
 from rulekeeper.limits import BODY_BYTES, Limit
 from rulekeeper.sessions import EXPORT_FORMAT, EXPORT_VERSION, IssuedSeat, SessionModels, caps, list_of, model
