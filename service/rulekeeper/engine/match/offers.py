@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cache
@@ -91,6 +91,7 @@ class Offer:
     occasion: str = ""
     """The turn or the request that it belongs to."""
     answers: AskedRoll | None = None
+    sheet: Sheet = field(init=False)
 
     def __post_init__(self) -> None:
         self.sheet = self.decider.sheet
