@@ -5,7 +5,7 @@ from statistics import median
 from time import process_time
 
 from rulekeeper.engine import Budget, Match, RolledDice, SeededFaces, System, Table
-from rulekeeper.engine.match.offers import ActionOffer
+from rulekeeper.engine.match.actions import ActionOffer
 from rulekeeper.systems import CATALOG
 
 PLAYS = 20

@@ -104,7 +104,7 @@ def measure(server: Server, system: System, rounds: int) -> str:
     cells = [system.rulebook.title, f"{median(each[0] for each in times):.2f}"]
     for column, player in enumerate(players, 1):
         count = len(player("sessionMoves", compact=True)["moves"])
-        cells.append(f"{median(each[column] / each[0] for each in times):.1f} ({count} moves)")
+        cells.append(f"{median(each[column] / each[0] for each in times):.2f} ({count} moves)")
     return f"| {' | '.join(cells)} |"
 
 

@@ -17,7 +17,7 @@ from rulekeeper.engine import (
 )
 from rulekeeper.engine.data.parsing import parse
 from rulekeeper.engine.installed import read_sheets, scene_of, system_named
-from rulekeeper.engine.match.offers import Viewpoint
+from rulekeeper.engine.match.actions import Viewpoint
 from rulekeeper.engine.rules.payload_parts import Die, Step
 from rulekeeper.forecasting.advice import advise
 from rulekeeper.forecasting.fights import Fight, Terms, match_among

@@ -66,6 +66,7 @@ class Budget:
 
     def spend(self, work: int) -> None:
         """Pay for work before doing it. Only a calculation may, since it can be started again elsewhere."""
-        self.foresee(work)
+        if work > self.light_work or work > self.work:
+            self.foresee(work)
         self.work -= work
         self.light_work -= work

@@ -45,7 +45,7 @@ def snapshot_for(seat, sheets=(), **settings):
     header = header.but(secret=SECRET, commitment=commitment_to(SECRET))
     new = lifecycle.create(header, 0, (lifecycle.GM, PLAYER), sheets)
     loaded = {**new.contents, parts.HEADER: header, parts.REVISION: 1, parts.EXPIRES: 60}
-    return Snapshot(models, new.context._replace(token=new.tokens[seat.id]), Absent(loaded), 0)
+    return Snapshot(models, new.context._replace(token=new.tokens[seat.id]), Absent(loaded), 0, {})
 
 
 class Absent(dict):

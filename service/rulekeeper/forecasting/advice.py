@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cache
 
 from rulekeeper.engine import Offer, Source, Strategy
+from rulekeeper.engine.match.actions import Viewpoint
 from rulekeeper.engine.match.listing import Listing
-from rulekeeper.engine.match.offers import Decider, Viewpoint
+from rulekeeper.engine.match.offers import Decider
 from rulekeeper.engine.match.state import State
 from rulekeeper.forecasting.beliefs import Beliefs
 from rulekeeper.forecasting.choosing import Chooser

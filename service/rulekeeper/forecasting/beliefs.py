@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from rulekeeper.engine import Concealable, Model, Sheet, System
 from rulekeeper.engine.data.marks import GmDecidesMark, GmOnlyMark, SecretMark, marked_fields
 from rulekeeper.engine.data.roles import names_hidden_sheet
-from rulekeeper.engine.match.offers import ActionOffer
+from rulekeeper.engine.match.actions import ActionOffer
 from rulekeeper.engine.match.state import State
 
 M = TypeVar("M", bound=Model)

@@ -5,9 +5,10 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from rulekeeper.engine import Offer, Source, Strategy
+from rulekeeper.engine.match.actions import ActionOffer, Viewpoint
 from rulekeeper.engine.match.lazy_list import LazyList
 from rulekeeper.engine.match.listing import Listing
-from rulekeeper.engine.match.offers import ActionOffer, Decider, Viewpoint
+from rulekeeper.engine.match.offers import Decider
 from rulekeeper.engine.match.state import State
 from rulekeeper.forecasting.beliefs import Beliefs
 from rulekeeper.forecasting.weighing import Weighing, may_pass

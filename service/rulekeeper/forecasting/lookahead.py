@@ -16,7 +16,7 @@ from rulekeeper.engine import (
     WeighedDice,
 )
 from rulekeeper.engine.data.marks import marked
-from rulekeeper.engine.match.offers import ActionOffer
+from rulekeeper.engine.match.actions import ActionOffer
 from rulekeeper.engine.rules.odds import RUN_COST
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.forecasting.sides import is_gm_pick

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rulekeeper.engine import Position, Sheet
-from rulekeeper.engine.match.offers import Viewpoint
+from rulekeeper.engine.match.actions import Viewpoint
 from rulekeeper.engine.match.state import State
 
 

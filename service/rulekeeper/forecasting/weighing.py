@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from itertools import groupby
 
 from rulekeeper.engine import USELESS, Tactics
-from rulekeeper.engine.match.offers import ActionOffer
+from rulekeeper.engine.match.actions import ActionOffer
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.forecasting.beliefs import Beliefs
 from rulekeeper.forecasting.lookahead import Lookahead

@@ -29,8 +29,9 @@ from rulekeeper.engine import (
     repeated,
 )
 from rulekeeper.engine.data.parsing import parse
+from rulekeeper.engine.match.actions import ActionOffer
 from rulekeeper.engine.match.aftermath import rewound_for
-from rulekeeper.engine.match.offers import ActionOffer, OfferKind
+from rulekeeper.engine.match.offers import OfferKind
 from rulekeeper.engine.rules.operations import OperationKind
 from rulekeeper.testing.calls import call, operation_at
 from rulekeeper.testing.cases import Case

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rulekeeper.engine import Budget, Match, Model, Move, RolledDice, SeededFaces, Sheet, System, Table
 from rulekeeper.engine.data.marks import marked
-from rulekeeper.engine.match.offers import ActionOffer
+from rulekeeper.engine.match.actions import ActionOffer
 from rulekeeper.engine.match.state import State
 
 

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 from rulekeeper.engine import Match
-from rulekeeper.engine.match.offers import ActionOffer
+from rulekeeper.engine.match.actions import ActionOffer
 from rulekeeper.systems.cypher.sheets.character import Character
 from rulekeeper.systems.cypher.sheets.npc import Npc
 from tests.systems.option_properties import Mix, OptionProperties, Roll

@@ -1,7 +1,5 @@
 """A result or a sheet as players may see it."""
 
-import orjson
-
 from rulekeeper.engine.data.marks import SecretMark, marked_fields
 from rulekeeper.engine.data.models import Json, Model
 from rulekeeper.engine.data.sheets import Concealable, Sheet
@@ -16,12 +14,6 @@ def public_json(model: Model, *, concealed: bool = False) -> Json:
     json = model.as_json()
     _withhold(model, json, concealed)
     return json
-
-
-def public_text(sheet: Sheet) -> bytes:
-    """The same as JSON text. It is far quicker where nothing is hidden."""
-    text = sheet.as_json_text()
-    return orjson.dumps(public_json(sheet)) if b'"hidden":true' in text else text
 
 
 def _withhold(model: Model, json: Json, hidden: bool) -> None:

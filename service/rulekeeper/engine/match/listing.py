@@ -6,7 +6,8 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rulekeeper.engine.data.sheets import Concealable, Sheet
-from rulekeeper.engine.match.offers import ActionOffer, Decider, Offer, OfferKind, Viewpoint
+from rulekeeper.engine.match.actions import ActionOffer, Viewpoint
+from rulekeeper.engine.match.offers import Decider, Offer, OfferKind
 from rulekeeper.engine.match.state import AskedRoll, State
 from rulekeeper.engine.rules.moves import Move
 

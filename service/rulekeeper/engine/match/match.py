@@ -13,9 +13,10 @@ from rulekeeper.engine.data.parsing import parse
 from rulekeeper.engine.data.roles import names_hidden_sheet
 from rulekeeper.engine.data.sheets import Sheet, require_legal
 from rulekeeper.engine.installed import scene_of, system_named, system_of
+from rulekeeper.engine.match.actions import ActionOffer, Viewpoint
 from rulekeeper.engine.match.lazy_list import LazyList
 from rulekeeper.engine.match.listing import Listing
-from rulekeeper.engine.match.offers import ActionOffer, Offer, OfferKind, Viewpoint
+from rulekeeper.engine.match.offers import Offer, OfferKind
 from rulekeeper.engine.match.progress import Progress
 from rulekeeper.engine.match.state import State
 from rulekeeper.engine.rules.payload_parts import Step

@@ -48,7 +48,7 @@ def finish_creation(models: SessionModels, new: NewSession) -> NewSession:
         parts.EXPIRES: 0,
         parts.STANDING: None,
     }
-    snapshot = Snapshot(models, new.context, {parts.SITUATION: None, **new.contents, **given}, 0)
+    snapshot = Snapshot(models, new.context, {parts.SITUATION: None, **new.contents, **given}, 0, {})
     change = Change(snapshot).log(new.event)
     change.event.update(standing_after(change))  # type: ignore[typeddict-item]
     return new._replace(contents=new.contents | change.writes, event=change.event)

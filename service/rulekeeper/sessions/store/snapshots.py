@@ -112,7 +112,7 @@ class Loader:
 
     def snapshot(self, context: CallContext) -> Snapshot:
         """What was decoded, for a caller whose seat is among it."""
-        return Snapshot(self._shared.layout.models, context, self.values, int(time.time()))
+        return Snapshot(self._shared.layout.models, context, self.values, int(time.time()), self.texts)
 
     def pay(self, size: int) -> None:
         """Charge the request for a read of this size. Reading the same again after a lost race is free."""

@@ -1,7 +1,8 @@
 """A move as a seat is shown it."""
 
 from rulekeeper.engine import Json, Offer
-from rulekeeper.engine.match.offers import ActionOffer, Decider, OfferKind
+from rulekeeper.engine.match.actions import ActionOffer
+from rulekeeper.engine.match.offers import Decider, OfferKind
 from rulekeeper.engine.rules.odds import chance_json
 from rulekeeper.sessions.play.moves.move_ids import MoveIds
 from rulekeeper.sessions.play.moves.offers import SessionOffer

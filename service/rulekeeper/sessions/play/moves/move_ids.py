@@ -14,13 +14,12 @@ import orjson
 
 from rulekeeper.engine import Offer, Sheet
 from rulekeeper.engine.data.roles import names_hidden_sheet
-from rulekeeper.engine.data.secrecy import public_text
-from rulekeeper.engine.match.offers import ActionOffer
+from rulekeeper.engine.match.actions import ActionOffer
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.sessions.play.moves.offers import SeatOffers
 from rulekeeper.sessions.play.state import parts
 from rulekeeper.sessions.play.state.snapshot import Snapshot
-from rulekeeper.sessions.play.views.filter import refusal_for
+from rulekeeper.sessions.play.views.filter import refusal_for, sheet_for
 
 MOST_OPTIONS = 8
 """As many as fit an id of 100 characters."""
@@ -29,7 +28,7 @@ PATTERN = f"^[0-9a-f]{{12}}-[0-9a-f]{{20}}(-([0-9a-f]{{8}}){{1,{MOST_OPTIONS}}})
 
 class MoveIds:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._text_of = Sheet.as_json_text if snapshot.seat.is_gm else public_text
+        self._snapshot = snapshot
         self._house_rules = orjson.dumps(snapshot.header.house_rules)
         self._digests: dict[str | None, bytes] = {}
 
@@ -37,10 +36,18 @@ class MoveIds:
         basis, digests = hashlib.blake2b(self._house_rules, digest_size=5), self._digests
         for sheet in offer.rests_on():
             if (sheet_id := sheet.id) not in digests:
-                digests[sheet_id] = hashlib.blake2b(self._text_of(sheet), digest_size=16).digest()
+                digests[sheet_id] = hashlib.blake2b(self._visible_text(sheet), digest_size=16).digest()
             basis.update(digests[sheet_id])
         plain = f"{_sheet_tag(offer.sheet.id or '')}-{_words_tag(offer)}{basis.hexdigest()}"
         return f"{plain}-{''.join(taken)}" if (taken := offer.option_ids) else plain
+
+    def _visible_text(self, sheet: Sheet) -> bytes:
+        """Where nothing in it is hidden, the stored text saves writing the sheet out."""
+        snapshot = self._snapshot
+        stored = snapshot.texts.get(parts.sheet(sheet.id or ""))
+        if stored and b'"hidden":true' not in stored:
+            return stored
+        return orjson.dumps(sheet_for(snapshot.seat, snapshot.models, sheet))
 
 
 def find_move(snapshot: Snapshot, move_id: str, options: tuple[str, ...]) -> Offer:

@@ -2,7 +2,8 @@
 
 from rulekeeper.engine import Budget, Name, Offer, Rolling
 from rulekeeper.engine.data.models import Faces
-from rulekeeper.engine.match.offers import ActionOffer, OfferKind
+from rulekeeper.engine.match.actions import ActionOffer
+from rulekeeper.engine.match.offers import OfferKind
 from rulekeeper.errors import ErrorCode, Refusal
 from rulekeeper.sessions.play.actions import permissions
 from rulekeeper.sessions.play.actions.running import perform

@@ -3,7 +3,8 @@
 from typing import Any
 
 from rulekeeper.engine import Budget, Operation, Sheet
-from rulekeeper.engine.match.offers import ActionOffer, Decider, Viewpoint
+from rulekeeper.engine.match.actions import ActionOffer, Viewpoint
+from rulekeeper.engine.match.offers import Decider
 from rulekeeper.sessions.play.actions import permissions
 from rulekeeper.sessions.play.asking import require_room
 from rulekeeper.sessions.play.state.seats import Consent, Seat
@@ -26,7 +27,7 @@ def served_operation(action: ActionOffer) -> Operation[Any, Any]:
 def consents_for(snapshot: Snapshot, action: ActionOffer) -> list[Consent]:
     """Those that a move uses up. Whoever asked for a roll has answered for the sheets that it names."""
     exempt = action.answers.named if action.answers else ()
-    if asked := action.asked_sheet:
+    if action.may_ask and (asked := action.asked_sheet):
         exempt += (asked.id or "",)
     return permissions.check_roles(
         snapshot, served_operation(action), action.named_in(action.request).roles, exempt
@@ -50,7 +51,7 @@ class SeatViewpoint(Viewpoint):
     def check(self, action: ActionOffer) -> None:
         snapshot = self._snapshot
         consents_for(snapshot, action)
-        if not action.answers and action.asked_sheet:
+        if action.may_ask and not action.answers and action.asked_sheet:
             require_room(snapshot.situation.requests, self._seat.id, 1 + len(action.move.also_asks))
         elif action.operation.creates:
             permissions.check_room_for_sheet(snapshot)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from rulekeeper.engine import Json, Sheet, Strategy
+from rulekeeper.engine.match.actions import Viewpoint
 from rulekeeper.engine.match.listing import Listing
-from rulekeeper.engine.match.offers import Decider, Viewpoint
+from rulekeeper.engine.match.offers import Decider
 from rulekeeper.engine.match.state import State
 from rulekeeper.forecasting.sides import deciding_sheets
 from rulekeeper.sessions.play.moves.viewpoint import plays

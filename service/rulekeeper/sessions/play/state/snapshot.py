@@ -29,18 +29,23 @@ class Snapshot:
     """It notes each part that is read, and a commit succeeds only if all of those are still as they were.
 
     `loaded` holds the revision, the expiry, the header and the caller's seat at least. In it, None stands
-    for a part that the session does not have.
+    for a part that the session does not have. `texts` has the same parts as they are stored.
     """
 
     def __init__(
-        self, models: SessionModels, context: CallContext, loaded: Mapping[Part[Any], Any], now: int
+        self,
+        models: SessionModels,
+        context: CallContext,
+        loaded: Mapping[Part[Any], Any],
+        now: int,
+        texts: Mapping[Part[Any], bytes | None],
     ) -> None:
         own = parts.seat(context.seat_id)
         seat: StoredSeat | None = loaded[own]
         if seat is None or not (seat.admits(context.token or "") or seat.invites(context.invite, now)):
             message = "This token belongs to no seat in the session. It may have been revoked."
             raise Refusal(ErrorCode.UNAUTHENTICATED, message)
-        self._loaded = loaded
+        self._loaded, self.texts = loaded, texts
         self._upgraded: dict[Part[Any], Any] | None = None
         self._situation: Situation | None = None
         self.models, self.context, self.now, self.seat = models, context, now, seat

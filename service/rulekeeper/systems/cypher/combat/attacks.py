@@ -133,9 +133,8 @@ class AttackResult(TaskResult):
 
 
 def _one_means(request: AttackInput) -> None:
-    means = request.means()
     for ability in request.used_abilities():
-        if ability.damage is not None and ability is not means:
+        if ability.damage is not None and ability is not (means := request.means()):
             message = f"{ability.name} is an attack of its own, and cannot be made with {means.name}."
             raise violation(
                 rules.ABILITIES, message, "weapon" if request.weapon else "abilities", public=True
