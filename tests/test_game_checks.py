@@ -14,6 +14,7 @@ from rulekeeper.engine import (
     Sheet,
     System,
     Table,
+    Variant,
     Verdict,
     action,
     calculation,
@@ -92,6 +93,12 @@ def test_a_due_move_that_its_game_rules_out_fails():
     checks = checks_of({"due": True})
     checks.system.has_due_moves = lambda _: False
     with pytest.raises(AssertionError, match="has_due_moves"):
+        checks.test_every_listed_move_is_accepted()
+
+
+def test_a_move_that_lacks_what_applies_unasked_is_not_complete():
+    checks = checks_of({"is_complete": True, "variants": lambda request: [Variant(request.but(seed="own"))]})
+    with pytest.raises(AssertionError, match="not complete"):
         checks.test_every_listed_move_is_accepted()
 
 

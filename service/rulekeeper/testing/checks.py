@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from importlib import import_module
 from itertools import pairwise
@@ -183,6 +184,11 @@ class GameChecks:
             assert not is_due or self.system.has_due_moves(offer.sheet), (
                 f"{offer.text}: `has_due_moves` denies it."
             )
+            if offer.move.is_complete and not offer.option_ids:
+                plain = ActionOffer(
+                    offer.state, offer.decider, replace(offer.move, is_complete=False), offer.viewpoint
+                )
+                assert plain.request == offer.request, f"{offer.text}: it is not complete."
         try:
             match.play(offer, seed=seed)
         except Refusal as refusal:

@@ -5,11 +5,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 from rulekeeper.engine.data.marks import marked, marked_fields
 from rulekeeper.engine.data.models import Model
-from rulekeeper.engine.data.roles import Role, actor_in, is_hidden
+from rulekeeper.engine.data.roles import Role, actor_in, is_hidden, sheets_in
 from rulekeeper.engine.data.sheets import Sheet
 from rulekeeper.engine.match.aftermath import rewound_for
 from rulekeeper.engine.match.offers import Decider, Offer, OfferKind, Switch
@@ -47,15 +48,18 @@ class Viewpoint:
         """Refuse an action that the rules allow, but not to them."""
 
 
+_sheet_in = itemgetter(2)
+
+
 class _Named:
     """The sheets that a request names."""
 
-    __slots__ = ("any_is_hidden", "request", "roles")
+    __slots__ = ("any_is_hidden", "request", "roles", "sheets")
 
     def __init__(self, request: Model) -> None:
-        self.request, self.roles, self.any_is_hidden = request, marked(request, Role), False
-        for _, _, sheet in self.roles:
-            self.any_is_hidden |= is_hidden(sheet)
+        self.request, self.roles = request, marked(request, Role)
+        self.sheets: list[Sheet] = list(map(_sheet_in, self.roles))
+        self.any_is_hidden = any(map(is_hidden, self.sheets))
 
 
 class ActionOffer(Offer):
@@ -96,7 +100,10 @@ class ActionOffer(Offer):
     @property
     def request(self) -> Model:
         if self._request is None:
-            self._request = (self._mix or self._all_options.plain).request
+            if self.move.is_complete and not self._mix:
+                self._request = with_house_rules(self.move.request, self.state.house_rules)
+            else:
+                self._request = (self._mix or self._all_options.plain).request
         return self._request
 
     @property
@@ -119,17 +126,21 @@ class ActionOffer(Offer):
     def target_ids(self) -> list[str]:
         """Whom it is aimed at: the other sheets that it names, but for those that only help or pay."""
         request = self._mix.request if self._mix else self.move.request
-        aimed_at = {
-            sheet.id: True
-            for one in (request, *self.move.also_asks)
-            for _, role, sheet in self.named_in(one).roles
-            if role is not Role.ALLY or sheet is self._second_party(request)
-        }
-        return [each for each in aimed_at if each and each != self.sheet.id]
+        aimed_at: dict[str | None, None] = {}
+        for one in (request, *self.move.also_asks):
+            for _, role, sheet in self.named_in(one).roles:
+                if sheet is not self.sheet and (
+                    role is not Role.ALLY or sheet is self._second_party(request)
+                ):
+                    aimed_at[sheet.id] = None
+        aimed_at.pop(self.sheet.id, None)
+        return list(filter(None, aimed_at))
 
     def rests_on(self) -> list[Sheet]:
-        requests = (self.move.request, *self.move.also_asks)
-        return [self.sheet] + [sheet for one in requests for _, _, sheet in self.named_in(one).roles]
+        sheets = [self.sheet, *self.named_in(self.move.request).sheets]
+        for further in self.move.also_asks:
+            sheets += sheets_in(further)
+        return sheets
 
     @property
     def asked_sheet(self) -> Sheet | None:

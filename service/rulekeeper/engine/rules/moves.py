@@ -46,6 +46,8 @@ class Move(Generic[In]):
     """False if it has no chance to show, although its action's result is `Judged`."""
     variants: Variants[In] | None = None
     """Its own options, in place of its action's. For one that `asks`, the terms that the asker may set."""
+    is_complete: bool = False
+    """Its request has all that its options would apply unasked, which saves a list from asking them."""
 
 
 @dataclass(slots=True)

@@ -8,6 +8,7 @@ options that are already taken follow at the end.
 import hashlib
 from functools import lru_cache
 from itertools import chain
+from operator import attrgetter
 from textwrap import wrap
 
 import orjson
@@ -24,6 +25,7 @@ from rulekeeper.sessions.play.views.filter import refusal_for, sheet_for
 MOST_OPTIONS = 8
 """As many as fit an id of 100 characters."""
 PATTERN = f"^[0-9a-f]{{12}}-[0-9a-f]{{20}}(-([0-9a-f]{{8}}){{1,{MOST_OPTIONS}}})?$"
+_id_of = attrgetter("id")
 
 
 class MoveIds:
@@ -31,15 +33,21 @@ class MoveIds:
         self._snapshot = snapshot
         self._house_rules = orjson.dumps(snapshot.header.house_rules)
         self._digests: dict[str | None, bytes] = {}
+        self._bases: dict[tuple[str | None, ...], str] = {}
 
     def of(self, offer: Offer) -> str:
-        basis, digests = hashlib.blake2b(self._house_rules, digest_size=5), self._digests
-        for sheet in offer.rests_on():
-            if (sheet_id := sheet.id) not in digests:
-                digests[sheet_id] = hashlib.blake2b(self._visible_text(sheet), digest_size=16).digest()
-            basis.update(digests[sheet_id])
-        plain = f"{_sheet_tag(offer.sheet.id or '')}-{_words_tag(offer)}{basis.hexdigest()}"
+        sheets = offer.rests_on()
+        ids = tuple(map(_id_of, sheets))
+        if ids not in self._bases:
+            digests = b"".join(map(self._digest, sheets))
+            self._bases[ids] = hashlib.blake2b(self._house_rules + digests, digest_size=5).hexdigest()
+        plain = f"{_sheet_tag(offer.sheet.id or '')}-{_words_tag(offer)}{self._bases[ids]}"
         return f"{plain}-{''.join(taken)}" if (taken := offer.option_ids) else plain
+
+    def _digest(self, sheet: Sheet) -> bytes:
+        if sheet.id not in self._digests:
+            self._digests[sheet.id] = hashlib.blake2b(self._visible_text(sheet), digest_size=16).digest()
+        return self._digests[sheet.id]
 
     def _visible_text(self, sheet: Sheet) -> bytes:
         """Where nothing in it is hidden, the stored text saves writing the sheet out."""

@@ -96,6 +96,9 @@ class AttackInput(Attempt):
     def effort_pool(self) -> Stat:
         return self.pool or self.means().pool
 
+    def use(self) -> RollUse:
+        return RollUse.ATTACK
+
     def purpose(self) -> Purpose:
         means = self.means()
         if type(means) is Weapon:

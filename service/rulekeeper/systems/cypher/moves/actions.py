@@ -17,6 +17,7 @@ from rulekeeper.systems.cypher.combat.recovery import (
     rest,
 )
 from rulekeeper.systems.cypher.rolls.tasks import TaskInput, describe_task, task
+from rulekeeper.systems.cypher.rolls.variants import with_own_skills
 from rulekeeper.systems.cypher.sheets.challenge import Challenge
 from rulekeeper.systems.cypher.sheets.character import Character
 from rulekeeper.systems.cypher.sheets.npc import Npc
@@ -58,12 +59,16 @@ def placements(character: Character) -> Iterator[Move[Any]]:
 
 
 def attacks(character: Character, position: Position) -> Iterator[Move[Any]]:
-    ways = [(naming(means), means_text(means)) for means in each_means(character)]
-    for npc in position.every(Npc):
-        if npc.health and not npc.is_ally:
-            for named, text in ways:
-                request = AttackInput(character=character, npc=npc, **named)
-                yield Move(attack, request, f"Attack {npc.name} {text}")
+    foes = [npc for npc in position.every(Npc) if npc.health and not npc.is_ally]
+    ways = [
+        (with_own_skills(AttackInput(character=character, npc=foes[0], **naming(means))), means_text(means))
+        for means in (each_means(character) if foes else ())
+    ]
+    for npc in foes:
+        for way, text in ways:
+            yield Move(
+                attack, way.model_copy(update={"npc": npc}), f"Attack {npc.name} {text}", is_complete=True
+            )
 
 
 def other_actions(character: Character, position: Position) -> Iterator[Move[Any]]:

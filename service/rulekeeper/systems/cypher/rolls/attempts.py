@@ -30,7 +30,7 @@ from rulekeeper.systems.cypher.sheets.character import Character
 from rulekeeper.systems.cypher.sheets.conditions import namesake
 from rulekeeper.systems.cypher.sheets.last_roll import Blow, LastRoll, PendingDefense, RollKind, Strike
 from rulekeeper.systems.cypher.sheets.npc import Npc
-from rulekeeper.systems.cypher.terms import TOP_DIFFICULTY, Points, SmallAmount, Stat, points_text
+from rulekeeper.systems.cypher.terms import TOP_DIFFICULTY, Points, RollUse, SmallAmount, Stat, points_text
 
 MOST_NAMED = 10
 """Skills, items or abilities in one roll."""
@@ -86,6 +86,10 @@ class Attempt(Circumstances):
 
     @abstractmethod
     def purpose(self) -> Purpose: ...
+
+    def use(self) -> RollUse:
+        """That of its `purpose`, which can take far longer to find."""
+        return self.purpose().use
 
     def is_set_in(self, setting: str) -> bool:
         return self.setting is not None and fold(self.setting) == fold(setting)
@@ -231,7 +235,11 @@ def _skill_levels(narrator: Narrator, attempt: Attempt, warnings: list[str]) -> 
             narrator.note(rules.TEMPORARY_SKILL, warnings[-1], public=True)
     if (inability := SkillLevel.INABILITY) not in levels:
         for skill in character.skills:
-            if skill.level is inability and attempt.purpose().always_hindered_by(skill):
+            if (
+                skill.level is inability
+                and skill.may_serve(attempt.use())
+                and attempt.purpose().always_hindered_by(skill)
+            ):
                 levels.append(skill.level)
                 narrator.tell(rules.SKILLS, "{} applies: {}.", skill.name, skill.level.label, public=True)
     return levels

@@ -25,12 +25,9 @@ def roll_variants(request: A, position: Position) -> Iterator[Variant[A]]:
 
 def with_own_skills(attempt: A) -> A:
     """With any training that is called as the roll is, and so needs no choosing."""
-    skills = attempt.character.skills
-    if not skills:
-        return attempt
-    purpose, names = attempt.purpose(), attempt.skills
-    for skill in skills:
-        if skill.level in _EASING and purpose.is_called(skill.name) and purpose.admits(skill):
+    use, names = attempt.use(), attempt.skills
+    for skill in attempt.character.skills:
+        if skill.may_serve(use) and skill.level in _EASING and attempt.purpose().is_called(skill.name):
             names += (skill.name,) if _is_open(skill.name, names) else ()
     return attempt if names == attempt.skills else attempt.but(skills=names)
 
