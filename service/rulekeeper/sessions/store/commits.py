@@ -184,21 +184,13 @@ class Commits:
         if usage is None:
             return None
         self._pressure.note(session_id, usage, commit.growth)
-        written = {
-            part: compact(text) or None
-            for part, text in zip(change.writes, commit.writes.values(), strict=True)
-        }
-        known = Known(
-            {
-                **loader.texts,
-                **written,
-                parts.REVISION: b"%d" % usage.revision,
-                parts.EXPIRES: b"%d" % usage.expires,
-            },
-            {**loader.values, **change.writes, parts.REVISION: usage.revision, parts.EXPIRES: usage.expires},
-            usage.revision if usage.revision == change.snapshot.revision + 1 else None,
-        )
-        self.recent.keep(session_id, known)
+        texts, values = loader.texts.copy(), loader.values | change.writes
+        for part, text in zip(change.writes, commit.writes.values(), strict=True):
+            texts[part] = compact(text) or None
+        for part, number in (parts.REVISION, usage.revision), (parts.EXPIRES, usage.expires):
+            texts[part], values[part] = b"%d" % number, number
+        is_next = usage.revision == change.snapshot.revision + 1
+        self.recent.keep(session_id, Known(texts, values, usage.revision if is_next else None))
         return Made(change.snapshot, LogEntry.of(usage.revision, change.logged), change.sheets)
 
     async def _store_commit(self, session_id: str, commit: Commit, capped: bool) -> Usage | None:

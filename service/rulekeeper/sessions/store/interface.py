@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 
-class Commit(NamedTuple):
+@dataclass(slots=True)
+class Commit:
     """One commit. Empty text stands for an absent field."""
 
     watched: Mapping[str, bytes]
@@ -24,14 +26,12 @@ class Commit(NamedTuple):
     """The seat whose share it draws on. The GM has no share, and may fill the session."""
     unread: bool = False
     """No read has just shown that the store answers, so it lapses rather than land after its call failed."""
+    growth: int = field(init=False)
+    """The bytes that it adds to the store."""
 
-    @property
-    def growth(self) -> int:
-        """The bytes that it adds to the store."""
-        growth = sum(map(len, self.logged.values()))
-        for field, value in self.writes.items():
-            growth += len(value) - len(self.watched.get(field, b""))
-        return growth
+    def __post_init__(self) -> None:
+        replaced = filter(None, map(self.watched.get, self.writes))
+        self.growth = sum(map(len, [*self.logged.values(), *self.writes.values()])) - sum(map(len, replaced))
 
 
 class Allowance(NamedTuple):

@@ -6,6 +6,7 @@ the parsed form of a text that the store has just sent again.
 """
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from cachetools import LRUCache
@@ -31,16 +32,15 @@ class Known:
     """At which all were so. None if another commit came between their reading and ours."""
     likely_current: bool = False
     """False while replicas take turns at the session, since a wrong guess costs more than a read."""
-
-    def size(self) -> int:
-        return sum(map(len, filter(None, self.texts.values()))) + _PART_BYTES * len(self.texts)
+    size: int = 0
+    """Set when it is kept."""
 
 
 class RecentSessions:
     """The least recently changed are forgotten first."""
 
     def __init__(self) -> None:
-        self._known: LRUCache[str, Known] = LRUCache(CAPACITY_BYTES, Known.size)
+        self._known: LRUCache[str, Known] = LRUCache(CAPACITY_BYTES, attrgetter("size"))
 
     def get(self, session_id: str) -> Known | None:
         return self._known.get(session_id)
@@ -60,9 +60,10 @@ class RecentSessions:
         earlier = self.get(session_id)
         if known.revision is not None:
             known.likely_current = earlier is None or earlier.revision == known.revision - 1
-            if earlier and known.likely_current:
+            if earlier and known.likely_current and not earlier.texts.keys() <= known.texts.keys():
                 known.texts, known.values = earlier.texts | known.texts, earlier.values | known.values
-        if known.size() <= SESSION_BYTES:
+        known.size = sum(map(len, filter(None, known.texts.values()))) + _PART_BYTES * len(known.texts)
+        if known.size <= SESSION_BYTES:
             self._known[session_id] = known
         else:
             self.forget(session_id)

@@ -32,7 +32,7 @@ class FairFaces(HashedFaces):
     def next_block(self) -> bytes:
         message = f"{self._roll}:{self._blocks}:{self._entropy}"
         self._blocks += 1
-        return hmac.digest(self._key, message.encode(), "sha256")
+        return hmac.new(self._key, message.encode(), "sha256").digest()
 
 
 class FairDice(RolledDice):

@@ -54,5 +54,5 @@ def success_json(offer: Offer) -> Json | None:
 
 def _operation_of(offer: Offer) -> str:
     if isinstance(offer, ActionOffer):
-        return "rollRequest" if offer.asked_sheet else served_operation(offer).id
+        return "rollRequest" if offer.may_ask and offer.asked_sheet else served_operation(offer).id
     return offer.command if isinstance(offer, SessionOffer) else _COMMANDS[offer.kind]

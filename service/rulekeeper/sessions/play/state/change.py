@@ -174,16 +174,13 @@ class Change:
         self.put(parts.seat(seat_id), None)
         self._remove_id(parts.SEAT_IDS, seat_id)
 
-    def relied_on(self) -> list[Part[Any]]:
+    def relied_on(self) -> set[Part[Any]]:
         """The parts that must not have changed since the snapshot.
 
         A seat that is deleted is not among them, or it could put off its revocation by acting without pause.
         """
-        return [
-            part
-            for part in self.snapshot.read
-            if not (part.kind is Kind.SEAT and part in self.writes and self.writes[part] is None)
-        ]
+        revoked = {part for part, value in self.writes.items() if value is None and part.kind is Kind.SEAT}
+        return self.snapshot.read - revoked
 
     def _write_sheet(self, sheet_id: str, after: Sheet | None) -> None:
         earlier = self.sheets.get(sheet_id)

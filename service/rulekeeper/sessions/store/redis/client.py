@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import logging
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from importlib.resources import files
 from itertools import chain
@@ -114,27 +114,16 @@ class RedisStore(Store):
         if allowance:
             by_owner = b" ".join(b"%s=%d" % pair for pair in allowance.by_owner.items())
             limits = [caps.EVENTS.value, caps.BYTES.value, caps.SEAT_SHARE, allowance.usual, by_owner]
-        pairs: Iterable[Argument] = chain(
-            *commit.watched.items(), *commit.logged.items(), *commit.writes.items()
-        )
-        growth, uncounted = commit.growth, commit.uncounted
+        lapses = now + int(DEADLINE) - 1 if commit.unread else 0
         outcome = await self._run(
             _COMMIT_BEFORE_EVICTION if self._may_evict else _COMMIT,
             [key_of(session_id)],
-            *(
-                commit.lifetime,
-                expires,
-                growth - uncounted,
-                uncounted,
-                commit.receipt,
-                commit.fingerprint,
-                commit.owner,
-                commit.guest,
-            ),
+            *(commit.lifetime, expires, commit.growth - commit.uncounted, commit.uncounted),
+            *(commit.receipt, commit.fingerprint, commit.owner, commit.guest),
             *limits,
-            now + int(DEADLINE) - 1 if commit.unread else 0,
-            *(len(commit.watched), len(commit.logged), *pairs),
-            size=max(growth, 0),
+            *(lapses, len(commit.watched), len(commit.logged)),
+            *chain(*commit.watched.items(), *commit.logged.items(), *commit.writes.items()),
+            size=max(commit.growth, 0),
         )
         if isinstance(outcome, list):
             return Usage(outcome[0], outcome[1], outcome[2], expires)
