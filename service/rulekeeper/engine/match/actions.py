@@ -317,13 +317,10 @@ class ActionOffer(Offer):
 
 
 def _terms_but_for_targets(request: Model) -> Hashable:
-    """A sheet or a list stands there by its identity, since hashing it would be slow."""
-    values, given = request.__dict__, request.__pydantic_fields_set__ - _target_fields(type(request))
-    return frozenset(
-        [(name, values[name] if type(values[name]) in (str, int) else id(values[name])) for name in given]
-    )
+    """Each value stands there by its identity, since hashing a sheet would be slow."""
+    return tuple(map(id, (request.__dict__ | _no_targets(type(request))).values()))
 
 
 @cache
-def _target_fields(kind: type[Model]) -> frozenset[str]:
-    return frozenset(name for name, _, role in marked_fields(kind, Role) if role is Role.TARGET)
+def _no_targets(kind: type[Model]) -> dict[str, None]:
+    return {name: None for name, _, role in marked_fields(kind, Role) if role is Role.TARGET}

@@ -85,14 +85,16 @@ class Listing:
 
     def _waits_in_play(self, sheet: Sheet) -> Iterator[Wait]:
         state = self._state
-        for asked in self._requests_to(sheet):
+        for asked in self._requests_to(sheet) if state.requests else ():
             yield Wait(Decider(sheet, gm_only=self._is_stuck(sheet, asked)), f"{sheet.name}: {asked.text}.")
         if state.round and sheet.id in state.round.to_roll:
             yield Wait(_of_turn(sheet), f"{sheet.name} must roll initiative.")
         elif state.may_act(sheet.id):
             yield Wait(_of_turn(sheet), f"{sheet.name}'s turn.")
+        if not state.system.has_due_moves(sheet):
+            return
         waited_for = set()
-        for move in takewhile(_is_due, self._moves(sheet)) if state.system.has_due_moves(sheet) else ():
+        for move in takewhile(_is_due, self._moves(sheet)):
             decider = _decider(sheet, move)
             if decider[1:] not in waited_for and ActionOffer(state, decider, move, Viewpoint()).is_listed():
                 waited_for.add(decider[1:])

@@ -47,12 +47,10 @@ class _List:
         stands_in = self._describer.stands_in
         deciders = sorted((wait.decider for wait in self.waits), key=stands_in)
         waited_for = {each.sheet.id: each.sheet for each in deciders}
-        others = [sheet for sheet in on_stage if sheet.id not in waited_for]
-        others.sort(key=lambda sheet: stands_in(Decider(sheet)))
-        self._waited_for, self._others = (
-            [] if snapshot.header.closed else list(filter(self.offers.may_have_some, sheets))
-            for sheets in (waited_for.values(), others)
-        )
+        own = [] if snapshot.header.closed else list(filter(self.offers.may_have_some, on_stage))
+        others = [sheet for sheet in own if sheet.id not in waited_for]
+        self._waited_for = list(filter(self.offers.may_have_some, waited_for.values()))
+        self._others = sorted(others, key=lambda sheet: stands_in(Decider(sheet)))
 
     def moves(self, search: str, *, compact: bool) -> list[Json]:
         found = self._found(search, compact) if search.strip() else self._plain()

@@ -32,12 +32,13 @@ class SeatOffers:
 
     def __init__(self, snapshot: Snapshot, sheets: list[Sheet]) -> None:
         self._snapshot, self._seat = snapshot, snapshot.seat
+        self._held = {each.sheet_id for each in self._seat.holdings}
         self.budget = Budget(work=caps.MOVE_WORK.value, limit=caps.MOVE_WORK)
         self._viewpoint = SeatViewpoint(snapshot, self.budget)
         self.states = states_of(Change(snapshot), sheets)
 
     def may_have_some(self, sheet: Sheet) -> bool:
-        return self._seat.is_gm or any(held.sheet_id == sheet.id for held in self._seat.holdings)
+        return sheet.id in self._held or self._seat.is_gm
 
     def of(self, sheet: Sheet) -> Iterator[Offer]:
         """One sheet's, the due ones first, but for its `endings`."""

@@ -3,12 +3,15 @@
 from typing import Any
 
 from rulekeeper.engine import Budget, Operation, Sheet
+from rulekeeper.engine.data.roles import Role
 from rulekeeper.engine.match.actions import ActionOffer, Viewpoint
 from rulekeeper.engine.match.offers import Decider
 from rulekeeper.sessions.play.actions import permissions
 from rulekeeper.sessions.play.asking import require_room
 from rulekeeper.sessions.play.state.seats import Consent, Seat
 from rulekeeper.sessions.play.state.snapshot import Snapshot
+
+_TARGET = Role.TARGET
 
 
 def plays(seat: Seat, decider: Decider) -> bool:
@@ -39,9 +42,11 @@ class SeatViewpoint(Viewpoint):
         super().__init__(budget)
         self._snapshot, self._seat = snapshot, snapshot.seat
         self.sees_hidden = self._is_gm = snapshot.seat.is_gm
+        self._owned = {each.sheet_id for each in self._seat.holdings if each.part is None}
 
     def decides(self, decider: Decider) -> bool:
-        return self._is_gm or plays(self._seat, decider)
+        is_own = not decider.gm_only and decider.sheet.id in self._owned
+        return is_own or self._is_gm or plays(self._seat, decider)
 
     def parts_in(self, sheet: Sheet) -> tuple[str, ...]:
         if self._is_gm or not (parts := sheet.parts()):
@@ -50,7 +55,11 @@ class SeatViewpoint(Viewpoint):
 
     def check(self, action: ActionOffer) -> None:
         snapshot = self._snapshot
-        consents_for(snapshot, action)
+        for _, role, sheet in action.named_in(action.request).roles:
+            # Most moves name only a sheet of the seat's own and some targets, and so need no more thought.
+            if sheet.id not in self._owned and (role is not _TARGET or sheet.id is None):
+                consents_for(snapshot, action)
+                break
         if action.may_ask and not action.answers and action.asked_sheet:
             require_room(snapshot.situation.requests, self._seat.id, 1 + len(action.move.also_asks))
         elif action.operation.creates:

@@ -45,9 +45,10 @@ def waits_among(change: Change, states: Mapping[str, State], sheets: Iterable[Sh
     questions = [each for each in change.situation.requests if each.kind is not RequestKind.ROLL]
     waits, viewpoint = list[Wait](), Viewpoint()
     for sheet in sheets:
-        for asked in (each for each in questions if each.sheet_id == sheet.id):
-            decider = Decider(sheet, gm_only=asked.kind is RequestKind.SHEET)
-            waits.append(Wait(decider, f"{sheet.name}: {asked.text}."))
+        for asked in questions:
+            if asked.sheet_id == sheet.id:
+                decider = Decider(sheet, gm_only=asked.kind is RequestKind.SHEET)
+                waits.append(Wait(decider, f"{sheet.name}: {asked.text}."))
         state = states[change.snapshot.models.system_of(sheet).id]
         for decider, text in Listing(state, viewpoint).waits(sheet):
             waits.append(Wait(decider, text, bool(strategy_for(change.situation, state, decider))))

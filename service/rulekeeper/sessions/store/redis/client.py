@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import logging
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from importlib.resources import files
 from itertools import chain
@@ -115,6 +115,9 @@ class RedisStore(Store):
             by_owner = b" ".join(b"%s=%d" % pair for pair in allowance.by_owner.items())
             limits = [caps.EVENTS.value, caps.BYTES.value, caps.SEAT_SHARE, allowance.usual, by_owner]
         lapses = now + int(DEADLINE) - 1 if commit.unread else 0
+        pairs: Iterable[Argument] = chain(
+            *commit.watched.items(), *commit.logged.items(), *commit.writes.items()
+        )
         outcome = await self._run(
             _COMMIT_BEFORE_EVICTION if self._may_evict else _COMMIT,
             [key_of(session_id)],
@@ -122,7 +125,7 @@ class RedisStore(Store):
             *(commit.receipt, commit.fingerprint, commit.owner, commit.guest),
             *limits,
             *(lapses, len(commit.watched), len(commit.logged)),
-            *chain(*commit.watched.items(), *commit.logged.items(), *commit.writes.items()),
+            *pairs,
             size=max(commit.growth, 0),
         )
         if isinstance(outcome, list):

@@ -19,7 +19,7 @@ from rulekeeper.systems.cypher.experience.xp import (
     temporary_skill_buy,
 )
 from rulekeeper.systems.cypher.moves.actions import challenges
-from rulekeeper.systems.cypher.sheets.belongings import SkillLevel, TemporarySkill
+from rulekeeper.systems.cypher.sheets.belongings import SkillLevel
 from rulekeeper.systems.cypher.sheets.character import Character
 from rulekeeper.systems.cypher.sheets.last_roll import RollKind
 from rulekeeper.systems.cypher.sheets.npc import Npc
@@ -69,16 +69,14 @@ def temporary_skills(character: Character, position: Position) -> Iterator[Move[
     """For each challenge. Any other setting needs the GM's word in a strict session, and gets no move."""
     if character.xp < TEMPORARY_SKILL_XP:
         return
-    skills = [TemporarySkill(name=each.name, setting=each.name) for each in challenges(position)]
+    skills = {(each.name, each.name): each.name for each in challenges(position)}
     if not position.strict:
         setting = "this fight" if position.in_encounter else "this place"
-        skills += [
-            TemporarySkill(name=name, setting=setting) for name in _skills_to_learn(character, position)
-        ]
+        skills |= {(name, setting): f"{name} in {setting}" for name in _skills_to_learn(character, position)}
     group, cost = "Gain a temporary skill", f"{TEMPORARY_SKILL_XP} XP"
-    for skill in dict.fromkeys(skills):
-        request = TemporarySkillBuyInput(character=character, skill=skill.name, setting=skill.setting)
-        yield Move(temporary_skill_buy, request, f"{group}: {skill.text}", cost=cost, group=group)
+    for (skill, setting), text in skills.items():
+        request = TemporarySkillBuyInput(character=character, skill=skill, setting=setting)
+        yield Move(temporary_skill_buy, request, f"{group}: {text}", cost=cost, group=group)
 
 
 def advances(character: Character, position: Position) -> Iterator[Move[Any]]:

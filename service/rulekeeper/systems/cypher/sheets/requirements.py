@@ -52,6 +52,6 @@ def able_to_act(request: _OfCharacter) -> None:
     able_to_defend(request)
     no_defense_to_roll(request)
     character = request.character
-    if condition := costing_turns(character.conditions):
+    if character.conditions and (condition := costing_turns(character.conditions)):
         message = f"{character.name} has no turn until this ends: {condition.name}."
         raise violation(rules.CONDITIONS, message, "character", public=True)
