@@ -436,6 +436,8 @@ def test_the_keyboard_is_enough(arrive):
     while move.evaluate("node => node.tagName") == "DETAILS":
         tab_to(move.locator("> summary"))
         keyboard.press("Enter")
+        # The options arrive later, and the button above them is then drawn again.
+        expect(move.locator("> :is(details, button), > .options > fieldset").first).to_be_visible()
         move = move.locator("> :is(details, button), > .options > .go").first
     tab_to(move)
     keyboard.press("Enter")
