@@ -5,7 +5,6 @@ A new kind of part needs a `Kind` and a typed name here, and a line in the store
 
 from collections.abc import Mapping
 from enum import IntEnum, auto
-from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rulekeeper.engine import Json, Sheet
@@ -105,13 +104,10 @@ STANDING: Part[Json] = Part(Kind.STANDING)
 ROSTER: Part[Roster] = Part(Kind.ROSTER)
 
 
-# A call names each of these many times, and making a name takes several times as long as finding it.
-@lru_cache(maxsize=1024)
 def seat(seat_id: str) -> Part[StoredSeat]:
     return Part(Kind.SEAT, seat_id)
 
 
-@lru_cache(maxsize=1024)
 def sheet(sheet_id: str) -> Part[Sheet | UnservedSheet]:
     return Part(Kind.SHEET, sheet_id)
 
@@ -124,7 +120,6 @@ def record(number: int) -> Part[Record]:
     return Part(Kind.RECORD, str(number))
 
 
-@lru_cache(maxsize=1024)
 def stamp(sheet_id: str) -> Part[str]:
     """The stamp of the record of a sheet's last change."""
     return Part(Kind.STAMP, sheet_id)
