@@ -50,7 +50,7 @@ class Move(Generic[In]):
     """Its request has all that its options would apply unasked, which saves a list from asking them."""
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Position:
     """What a game's moves and options may depend on, beside the sheet that makes them."""
 

@@ -14,7 +14,7 @@ In = TypeVar("In", bound=Model)
 T = TypeVar("T")
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Variant(Generic[In]):
     """A request with one more option taken. It keeps all that was set or chosen before.
 
