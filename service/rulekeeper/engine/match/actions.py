@@ -51,7 +51,7 @@ class Viewpoint:
 _sheet_in = itemgetter(2)
 
 
-class _Named:
+class _NamedSheets:
     """The sheets that a request names."""
 
     __slots__ = ("any_is_hidden", "request", "roles", "sheets")
@@ -70,7 +70,7 @@ class ActionOffer(Offer):
     _mix: Mix | None = None
     _request: Model | None = None
     _tried: Trial | Refusal | None = None
-    _named: _Named | None = None
+    _named: _NamedSheets | None = None
 
     def __init__(
         self,
@@ -91,10 +91,10 @@ class ActionOffer(Offer):
         """Whether it is the second party's answer to a roll."""
         self.may_ask = move.asks or (move.operation.reply is not None and not self.is_reply)
 
-    def named_in(self, request: Model) -> _Named:
+    def named_in(self, request: Model) -> _NamedSheets:
         """Of one of its requests. A list asks this many times over, and mostly of the same one."""
         if self._named is None or self._named.request is not request:
-            self._named = _Named(request)
+            self._named = _NamedSheets(request)
         return self._named
 
     @property
@@ -129,9 +129,7 @@ class ActionOffer(Offer):
         aimed_at: dict[str | None, None] = {}
         for one in (request, *self.move.also_asks):
             for _, role, sheet in self.named_in(one).roles:
-                if sheet is not self.sheet and (
-                    role is not Role.ALLY or sheet is self._second_party(request)
-                ):
+                if role is not Role.ALLY or sheet is self._second_party(request):
                     aimed_at[sheet.id] = None
         aimed_at.pop(self.sheet.id, None)
         return list(filter(None, aimed_at))

@@ -54,7 +54,7 @@ class Listing:
         if current and sheet.id in current.to_roll:
             # Initiative is against the whole fight, whatever is in view.
             for move in current.rules.initiative_moves(sheet, state.position_of(sheet)):
-                if offer := self._offer(sheet, move, True, self._turn_name(sheet)):
+                if offer := self._offer(sheet, move, due=True, occasion=self._turn_name(sheet)):
                     yield offer
         yield from filter(None, self._declared(sheet))
 
@@ -108,16 +108,18 @@ class Listing:
         for move in self._moves(sheet):
             taker = sheet if move.takes_turn else move.operation.turn_taker(move.request)
             if own_turn and taker is sheet:
-                yield self._offer(sheet, move, True, own_turn, sheet.id)
+                yield self._offer(sheet, move, due=True, occasion=own_turn, turn_of=sheet.id)
             elif taker is not None and state.fights(taker.id):
                 if state.may_act(taker.id):
-                    yield self._offer(sheet, move, True, self._turn_name(taker), taker.id)
+                    yield self._offer(
+                        sheet, move, due=True, occasion=self._turn_name(taker), turn_of=taker.id
+                    )
             elif own_turn and not move.due:
                 later.append(move)
             else:
-                yield self._offer(sheet, move, move.due)
+                yield self._offer(sheet, move, due=move.due)
         for move in later:
-            yield self._offer(sheet, move, False)
+            yield self._offer(sheet, move, due=False)
 
     def _moves(self, sheet: Sheet) -> Iterator[Move[Any]]:
         moves, budget = self._state.system.moves, self._viewpoint.budget
@@ -126,7 +128,7 @@ class Listing:
             yield move
 
     def _offer(
-        self, sheet: Sheet, move: Move[Any], due: bool, occasion: str = "", turn_of: str | None = None
+        self, sheet: Sheet, move: Move[Any], *, due: bool, occasion: str = "", turn_of: str | None = None
     ) -> Offer | None:
         """None if it is not the viewpoint's to decide."""
         decider = _decider(sheet, move)

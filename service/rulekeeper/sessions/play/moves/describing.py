@@ -28,7 +28,7 @@ class Describer:
         return bool(self._seats) and any(plays(seat, decider) for seat in self._seats)
 
     def move(self, offer: Offer) -> Json:
-        """A `SessionMove`, with stand-ins for `success` and `hasOptions`, which take work."""
+        """A `SessionMove`, with placeholders for `success` and `hasOptions`, which take work."""
         ends_encounter, name, text = offer.kind is OfferKind.END_ENCOUNTER, offer.sheet.name, offer.text
         says_whose = ends_encounter or offer.decider.parts or name in offer.group
         whose = "" if says_whose or self._has_one_sheet else f"{name}: "

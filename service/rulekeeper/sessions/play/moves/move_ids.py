@@ -65,11 +65,8 @@ def find_move(snapshot: Snapshot, move_id: str, options: tuple[str, ...]) -> Off
     if sheet_id is not None and sheet_id not in snapshot.situation.off_stage and not snapshot.header.closed:
         on_stage = [each for each in snapshot.sheet_ids() if each not in snapshot.situation.off_stage]
         snapshot.need([*map(parts.sheet, on_stage), *map(parts.stamp, on_stage)])
-        offers, sheet = (
-            SeatOffers(snapshot, snapshot.served(on_stage)),
-            snapshot.find_sheet(sheet_id, "moveId"),
-        )
-        ids = MoveIds(snapshot)
+        offers = SeatOffers(snapshot, snapshot.served_sheets(on_stage))
+        sheet, ids = snapshot.find_sheet(sheet_id, "moveId"), MoveIds(snapshot)
         for offer in chain(offers.of(sheet), offers.endings(sheet)) if offers.may_have_some(sheet) else ():
             if plain.startswith(_words_tag(offer)) and ids.of(offer) == f"{tag}-{plain}" and offer.is_legal():
                 return _with_options(snapshot, offer, wrap("".join(taken), 8), options)

@@ -133,17 +133,17 @@ class Snapshot:
         self.need(map(parts.sheet, sheet_ids))
         return {each: sheet for each in sheet_ids if (sheet := self.sheet(each))}
 
-    def served(self, sheet_ids: Iterable[str]) -> list[Sheet]:
+    def served_sheets(self, sheet_ids: Iterable[str]) -> list[Sheet]:
         """Those of these sheets whose game this server has, whoever calls."""
         wanted = list(map(parts.sheet, sheet_ids))
         self.need(wanted)
         return [sheet for part in wanted if isinstance(sheet := self.get(part), Sheet)]
 
     def known_sheets(self) -> list[Sheet]:
-        return self.served(filter(self.may_know_of, self.sheet_ids()))
+        return self.served_sheets(filter(self.may_know_of, self.sheet_ids()))
 
     def on_stage(self) -> list[Sheet]:
-        return self.served(each for each in self.sheet_ids() if each not in self.situation.off_stage)
+        return self.served_sheets(each for each in self.sheet_ids() if each not in self.situation.off_stage)
 
     def need_seats_and_sheets(self) -> None:
         self.need([parts.SEAT_IDS, parts.SHEET_IDS])

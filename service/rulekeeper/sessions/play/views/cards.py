@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from pydantic.alias_generators import to_snake
 
 from rulekeeper.engine import Concealable, Json, PlayerSheet, Sheet, capitalized
+from rulekeeper.engine.data.roles import is_hidden
 from rulekeeper.engine.rules.payloads import plain_line
 from rulekeeper.sessions.play.state.models import SessionModels
 
@@ -22,7 +23,7 @@ class Place(NamedTuple):
 def card_of(models: SessionModels, sheet: Sheet, visible: Json, place: Place, *, for_gm: bool) -> Json:
     """`visible` is the sheet as the reader may see it."""
     card = sheet.as_card()
-    hidden = isinstance(sheet, Concealable) and sheet.hidden
+    hidden = is_hidden(sheet)
     withheld = hidden and not for_gm
     figures: list[Json] = [
         {"label": each.label, "value": None, "maximum": None, "part": each.part}

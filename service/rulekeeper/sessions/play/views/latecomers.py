@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
-from rulekeeper.engine import Concealable, Json, Sheet
+from rulekeeper.engine import Json, Sheet
+from rulekeeper.engine.data.roles import is_hidden
 from rulekeeper.sessions.play.state import parts
 from rulekeeper.sessions.play.state.events import EventKind, Visibility
 from rulekeeper.sessions.play.state.parts import LogEntry
@@ -26,7 +27,7 @@ def unseen_now(snapshot: Snapshot) -> Unseen | None:
     snapshot.need([parts.SHEET_IDS, parts.ROSTER])
     roster = snapshot.get(parts.ROSTER) or Roster()
     return unseen_among(
-        snapshot.served(snapshot.sheet_ids()), snapshot.situation.off_stage, roster, snapshot.revision
+        snapshot.served_sheets(snapshot.sheet_ids()), snapshot.situation.off_stage, roster, snapshot.revision
     )
 
 
@@ -40,7 +41,7 @@ def unseen_among(
         absent.pop(sheet.id, None)
         if sheet.id in off_stage:
             absent[sheet.id] = sheet.name
-        elif isinstance(sheet, Concealable) and sheet.hidden:
+        elif is_hidden(sheet):
             hidden[sheet.id] = sheet.name
     return Unseen(until=revision, hidden=hidden, absent=absent) if hidden or absent else None
 

@@ -23,7 +23,7 @@ from rulekeeper.systems.cypher.rolls.d20 import (
     roll_d20,
     roll_succeeds,
 )
-from rulekeeper.systems.cypher.rolls.purposes import Aid, Purpose
+from rulekeeper.systems.cypher.rolls.purposes import Aid, Purpose, may_serve
 from rulekeeper.systems.cypher.rules import rules
 from rulekeeper.systems.cypher.sheets.belongings import Ability, Cypher, Item, Skill, SkillLevel
 from rulekeeper.systems.cypher.sheets.character import Character
@@ -237,7 +237,7 @@ def _skill_levels(narrator: Narrator, attempt: Attempt, warnings: list[str]) -> 
         for skill in character.skills:
             if (
                 skill.level is inability
-                and skill.may_serve(attempt.use())
+                and may_serve(skill, attempt.use())
                 and attempt.purpose().always_hindered_by(skill)
             ):
                 levels.append(skill.level)

@@ -19,6 +19,10 @@ def _words(name: str) -> str:
     return f" {' '.join(word for word in words if word not in _FILLER) or fold(name)} "
 
 
+def may_serve(aid: Aid, use: RollUse) -> bool:
+    return not aid.applies_to or use in aid.applies_to
+
+
 class Purpose(NamedTuple):
     """What a roll is for."""
 
@@ -29,7 +33,7 @@ class Purpose(NamedTuple):
     """What every roll like it is called, such as "Attack"."""
 
     def admits(self, aid: Aid) -> bool:
-        return not aid.applies_to or self.use in aid.applies_to
+        return may_serve(aid, self.use)
 
     @lru_cache(maxsize=4096)  # noqa: B019 - a purpose is a small value
     def is_called(self, name: str) -> bool:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from rulekeeper.engine import Model, Position, Variant, fold
 from rulekeeper.systems.cypher.rolls.attempts import MOST_NAMED, Attempt
-from rulekeeper.systems.cypher.rolls.purposes import Aid
+from rulekeeper.systems.cypher.rolls.purposes import Aid, may_serve
 from rulekeeper.systems.cypher.sheets.belongings import Skill, SkillLevel
 from rulekeeper.systems.cypher.sheets.character import Pool
 from rulekeeper.systems.cypher.terms import MOST_EXTRA_POINTS, RollUse
@@ -27,7 +27,7 @@ def with_own_skills(attempt: A) -> A:
     """With any training that is called as the roll is, and so needs no choosing."""
     use, names = attempt.use(), attempt.skills
     for skill in attempt.character.skills:
-        if skill.may_serve(use) and skill.level in _EASING and attempt.purpose().is_called(skill.name):
+        if may_serve(skill, use) and skill.level in _EASING and attempt.purpose().is_called(skill.name):
             names += (skill.name,) if _is_open(skill.name, names) else ()
     return attempt if names == attempt.skills else attempt.but(skills=names)
 

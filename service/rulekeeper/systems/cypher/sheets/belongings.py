@@ -35,9 +35,6 @@ class Skill(Model):
     applies_to: AppliesTo = ()
     """The rolls that it is for. With none listed, it is for any that the GM allows."""
 
-    def may_serve(self, use: RollUse) -> bool:
-        return not self.applies_to or use in self.applies_to
-
 
 class TemporarySkill(Model):
     """Training that holds in one setting, until the GM ends it."""
