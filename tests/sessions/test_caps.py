@@ -1,5 +1,7 @@
 import asyncio
+import gc
 import json
+import tracemalloc
 
 import orjson
 import pytest
@@ -13,6 +15,20 @@ from tests.sessions.support import D20, Local, refusal
 pytestmark = pytest.mark.anyio
 
 NPC = CATALOG.sheets["cypherNpc"]
+
+
+async def test_refused_sheet_ids_do_not_stay_in_memory(sessions):
+    gm = await Local.create(sessions)
+    tracemalloc.start()
+    try:
+        for number in range(50):
+            with refusal("INVALID_INPUT"):
+                await gm("cypherAttack", {"npc": {"id": f"{number}{'x' * 200_000}"}})
+        gc.collect()
+        kept, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert kept < 5_000_000  # The ids come to twice that.
 
 
 async def test_sheets_are_capped_but_can_still_be_replaced(sessions, lower):
