@@ -19,11 +19,12 @@ NPC = CATALOG.sheets["cypherNpc"]
 
 async def test_refused_sheet_ids_do_not_stay_in_memory(sessions):
     gm = await Local.create(sessions)
+    await gm.put(NPC)  # The first call builds the schemas, which stay.
     tracemalloc.start()
     try:
         for number in range(50):
             with refusal("INVALID_INPUT"):
-                await gm("cypherAttack", {"npc": {"id": f"{number}{'x' * 200_000}"}})
+                await gm("cypherAttack", {"npc": {"id": f"{gm.context.session_id}{number}".ljust(200_000)}})
         gc.collect()
         kept, _ = tracemalloc.get_traced_memory()
     finally:
