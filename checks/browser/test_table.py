@@ -142,6 +142,7 @@ def test_the_gm_adds_edits_hides_and_removes_a_sheet_and_undoes_that(arrive, sta
 
 
 def test_the_gm_gives_a_sheet_later_and_runs_an_encounter_with_a_secret_roll(arrive, stage):
+    stage("sessionUpdate", {"physicalDice": True})
     host, guest = arrive().sit(stage), arrive().sit(stage.seat("Ana"))
     expect(guest.moves).to_contain_text("You have no sheet yet")
     host.press("Invite", "Change: Ana")
@@ -150,6 +151,7 @@ def test_the_gm_gives_a_sheet_later_and_runs_an_encounter_with_a_secret_roll(arr
     expect(guest.turn).to_contain_text("Mara must roll initiative")
     expect(host.due).to_have_count(0)
     host.moves.get_by_text("Stand in for a player").click()
+    host.page.get_by_label("Real dice").fill("1")
     host.play(host.moves.locator(".others[open] > :not(summary)").first)
     expect(guest.turn.locator(".order [aria-current]")).to_have_count(1)
 
@@ -158,6 +160,10 @@ def test_the_gm_gives_a_sheet_later_and_runs_an_encounter_with_a_secret_roll(arr
     expect(host.log.first).to_contain_text("42")
     expect(guest.log.first).to_contain_text("The GM rolled in secret.")
     host.press("Encounter", "End the encounter")
+    expect(guest.turn.locator(".order")).to_have_count(0)
+    # The 1 was an intrusion, which is Mara's to answer whether or not there is a fight.
+    expect(guest.due).to_contain_text(["Accept the intrusion"])
+    guest.play(guest.due.first)
     expect(guest.turn).to_be_hidden()
 
 
