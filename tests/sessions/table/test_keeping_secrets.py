@@ -177,3 +177,19 @@ def test_the_log_tells_players_no_hidden_figure_that_an_edit_changed(party):
         party.gm("sheetPut", {"sheet": npc("Guard", **changes)})
     assert "level 7 → 8" in party.gm.log()[-2]["summary"]
     assert [event["summary"] for event in party.ana.log()[-3:]] == ["The GM wrote the sheet of Guard."] * 3
+
+
+def test_players_learn_that_a_hidden_npc_is_poisoned_but_not_how_badly(party):
+    """The poison's strength is a figure of the hidden attacker, and what it takes is the victim's health."""
+    gm, guard = party.gm, {"id": "guard"}
+    gm("sheetPut", {"sheet": npc("Guard", hidden=True, health=1000, maxHealth=1000)})
+    gm("sheetPut", {"sheet": npc("Adder", hidden=True, side="CHARACTERS", inflictsOngoingDamage=MARK)})
+    gm("cypherNpcStrike", {"attacker": {"id": "adder"}, "npcs": [guard], "faces": [15]})
+    gm("cypherAttack", ATTACK | {"faces": [2]})
+    assert f"Guard takes {MARK}." in gm("cypherRoundEnd", {})["summary"]
+    assert gm.sheets()["guard"]["health"] == 1000 - 3 - MARK
+
+    assert party.ana.log()[-1]["summary"] == "The round ends. Guard takes ongoing damage."
+    (card,) = [each for each in party.ana("session")["cards"] if each["name"] == "Guard"]
+    assert card["conditions"] == ["Ongoing damage"]
+    assert str(MARK) not in all_told_to(party.ana)

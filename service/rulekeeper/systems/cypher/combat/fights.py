@@ -201,16 +201,17 @@ def _character_after_round(table: Table, before: Character) -> tuple[Character, 
 
 
 def _npc_after_round(table: Table, npc: Npc) -> tuple[Npc, str, str]:
-    """The NPC, what all may hear of it, and what it regained."""
-    news = regained = ""
+    """The NPC, what befell it, and what is told of that if it is hidden."""
+    news = public = ""
     if npc.ongoing_damage and npc.health:
         npc, damage = damage_npc(table, npc, Harm(npc.ongoing_damage, ignores_armor=True))
         news = f" {npc.name} takes {damage}.{defeat_news(npc)}"
+        public = f" {npc.name} takes ongoing damage.{defeat_news(npc)}"
     if npc.regains and 0 < npc.health < npc.max_health:
         npc, gain = heal_npc(table, npc, npc.regains, rules.NPC_TRAITS)
-        regained = f" {npc.name} regains {gain}."
+        news += f" {npc.name} regains {gain}."
     npc, ended = _count_down(table, npc)
-    return npc, news + ended, regained
+    return npc, news + ended, public + ended
 
 
 @action(example=_FIGHT, gm_only=True, ends="round")
@@ -224,10 +225,10 @@ def round_end(table: Table, request: FightInput) -> FightResult:
         characters.append(character)
         headline, public = headline + news, public + news
     for standing in request.npcs:
-        npc, news, regained = _npc_after_round(table, standing)
+        npc, news, without_figures = _npc_after_round(table, standing)
         npcs.append(npc)
-        headline += news + regained
-        public += news if npc.hidden else news + regained
+        headline += news
+        public += without_figures if npc.hidden else news
     table.conclude(headline, public=public)
     return FightResult(ruleset=request.ruleset, characters=tuple(characters), npcs=tuple(npcs))
 

@@ -48,7 +48,7 @@ class Strike(Model):
     """The target's id, if it has one."""
     npc_health: Secret[Amount] = 0
     """The target's health before."""
-    npc_ongoing_damage: Amount
+    npc_ongoing_damage: Secret[Amount] = 0
     """The ongoing damage that the target already suffered."""
     npc_hits_taken: int = Field(ge=0, le=1_000_000)
     """How often the target had been hit."""
