@@ -9,6 +9,12 @@ from rulekeeper.engine import Model, Sheet
 from rulekeeper.engine.data.marks import SecretMark, marked_fields
 
 
+def is_twin(sheet, other):
+    """Players see that a Cypher NPC suffers ongoing damage, so only the amount may differ."""
+    suffers = {bool(getattr(each, "ongoing_damage", 0)) for each in (sheet, other)}
+    return len(suffers) == 1 and not any(other.faults())
+
+
 def varied(value, chance, secret=False, hidden=False):
     """A model with some of its hidden figures changed."""
     if isinstance(value, tuple):
@@ -23,7 +29,7 @@ def varied(value, chance, secret=False, hidden=False):
         for name, field in value:
             with suppress(ValidationError):
                 changed = value.but(**{name: varied(field, chance, secret or name in marks, hidden)})
-                value = value if isinstance(value, Sheet) and any(changed.faults()) else changed
+                value = value if isinstance(value, Sheet) and not is_twin(value, changed) else changed
         return value
     if not secret or chance.random() < 0.4:
         return value
