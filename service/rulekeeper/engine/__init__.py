@@ -5,7 +5,7 @@ from rulekeeper.dice.odds.weighing import WeighedDice
 from rulekeeper.engine.catalog import Catalog
 from rulekeeper.engine.data.cards import Card, Figure
 from rulekeeper.engine.data.encounter import Encounter
-from rulekeeper.engine.data.marks import EverySheet, GmDecides, GmOnly, Secret
+from rulekeeper.engine.data.marks import EverySheet, GmDecides, GmOnly, Secret, SecretUnlessZero
 from rulekeeper.engine.data.models import (
     Alternatives,
     Json,
@@ -98,6 +98,7 @@ __all__ = [
     "Scene",
     "Scores",
     "Secret",
+    "SecretUnlessZero",
     "SeededFaces",
     "Sheet",
     "SheetId",

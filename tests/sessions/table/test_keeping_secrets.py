@@ -192,4 +192,6 @@ def test_players_learn_that_a_hidden_npc_is_poisoned_but_not_how_badly(party):
     assert party.ana.log()[-1]["summary"] == "The round ends. Guard takes ongoing damage."
     (card,) = [each for each in party.ana("session")["cards"] if each["name"] == "Guard"]
     assert card["conditions"] == ["Ongoing damage"]
+    seen = party.ana.sheets()
+    assert (seen["guard"].get("ongoingDamage"), seen["adder"].get("ongoingDamage")) == (None, 0)
     assert str(MARK) not in all_told_to(party.ana)

@@ -38,6 +38,9 @@ class EverySheetMark:
 class SecretMark:
     """Players get null here when the value could give a hidden sheet away."""
 
+    def __init__(self, *, shows_zero: bool = False) -> None:
+        self.shows_zero = shows_zero
+
     def __get_pydantic_json_schema__(
         self, schema: CoreSchema, handler: GetJsonSchemaHandler
     ) -> JsonSchemaValue:
@@ -52,6 +55,7 @@ GmOnly = Annotated[T, GmOnlyMark()]
 GmDecides = Annotated[T, GmDecidesMark()]
 EverySheet = Annotated[T, EverySheetMark()]
 Secret = Annotated[T, SecretMark()]
+SecretUnlessZero = Annotated[T, SecretMark(shows_zero=True)]
 
 
 def _parts(annotation: Any) -> Iterator[Any]:

@@ -22,7 +22,7 @@ def _withhold(model: Model, json: Json, hidden: bool) -> None:
         hidden = Concealable in kinds and vars(model)["hidden"]
     for name, alias, mark in marked_fields(type(model), SecretMark):
         value = getattr(model, name)
-        if mark and hidden:
+        if mark and hidden and (value or not mark.shows_zero):
             json[alias] = None
         if not value or type(value) in (int, bool, str) or (mark and hidden):
             continue

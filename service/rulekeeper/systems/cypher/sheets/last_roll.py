@@ -5,7 +5,7 @@ from enum import auto
 
 from pydantic import Field
 
-from rulekeeper.engine import Choice, Concealable, Fault, Model, Name, Secret, SheetId
+from rulekeeper.engine import Choice, Concealable, Fault, Model, Name, Secret, SecretUnlessZero, SheetId
 from rulekeeper.systems.cypher.rules import rules
 from rulekeeper.systems.cypher.sheets.conditions import Condition
 from rulekeeper.systems.cypher.terms import Amount, Difficulty, Points, Ruleset, Stat, TrackSteps
@@ -48,7 +48,7 @@ class Strike(Model):
     """The target's id, if it has one."""
     npc_health: Secret[Amount] = 0
     """The target's health before."""
-    npc_ongoing_damage: Secret[Amount] = 0
+    npc_ongoing_damage: SecretUnlessZero[Amount] = 0
     """The ongoing damage that the target already suffered."""
     npc_hits_taken: int = Field(ge=0, le=1_000_000)
     """How often the target had been hit."""

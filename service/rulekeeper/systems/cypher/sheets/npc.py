@@ -13,6 +13,7 @@ from rulekeeper.engine import (
     Model,
     Name,
     Secret,
+    SecretUnlessZero,
     Sheet,
     find,
     repeated,
@@ -144,7 +145,7 @@ class Npc(NpcModifications, Concealable, Sheet):
     """Whether Armor is useless against it."""
     inflicts_ongoing_damage: Secret[Amount] = 0
     """What its hits go on dealing at the end of every round."""
-    ongoing_damage: Secret[Amount] = 0
+    ongoing_damage: SecretUnlessZero[Amount] = 0
     """What it suffers at the end of every round."""
     hits_taken: int = Field(default=0, ge=0, le=1_000_000)
     """How often damage has fallen on it, whether or not its Armor held."""
