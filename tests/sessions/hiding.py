@@ -9,12 +9,6 @@ from rulekeeper.engine import Model, Sheet
 from rulekeeper.engine.data.marks import SecretMark, marked_fields
 
 
-def is_twin(sheet, other):
-    """Players see that a Cypher NPC suffers ongoing damage, so only the amount may differ."""
-    suffers = {bool(getattr(each, "ongoing_damage", 0)) for each in (sheet, other)}
-    return len(suffers) == 1 and not any(other.faults())
-
-
 def varied(value, chance, secret=False, hidden=False):
     """A model with some of its hidden figures changed."""
     if isinstance(value, tuple):
@@ -25,11 +19,13 @@ def varied(value, chance, secret=False, hidden=False):
         return tuple(varied(item, chance, secret, hidden) for item in value)
     if isinstance(value, Model):
         hidden = getattr(value, "hidden", hidden)
-        marks = {name for name, _, mark in marked_fields(type(value), SecretMark) if mark and hidden}
+        marks = {name: mark for name, _, mark in marked_fields(type(value), SecretMark) if mark and hidden}
         for name, field in value:
             with suppress(ValidationError):
                 changed = value.but(**{name: varied(field, chance, secret or name in marks, hidden)})
-                value = value if isinstance(value, Sheet) and not is_twin(value, changed) else changed
+                if name in marks and marks[name].shows_zero and bool(field) != bool(getattr(changed, name)):
+                    continue  # Players see whether there is any, so only the amount may differ.
+                value = value if isinstance(value, Sheet) and any(changed.faults()) else changed
         return value
     if not secret or chance.random() < 0.4:
         return value
