@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from rulekeeper.engine import Concealable, Model, Sheet, System
 from rulekeeper.engine.data.marks import GmDecidesMark, GmOnlyMark, SecretMark, marked_fields
-from rulekeeper.engine.data.roles import names_hidden_sheet
+from rulekeeper.engine.data.roles import is_hidden, names_hidden_sheet
 from rulekeeper.engine.match.actions import ActionOffer
 from rulekeeper.engine.match.state import State
 
@@ -24,7 +24,7 @@ class Beliefs:
         fallen = {
             sheet_id
             for sheet_id, sheet in state.sheets.items()
-            if _is_hidden(sheet) and rules and rules.side(sheet) and not rules.can_fight(sheet)
+            if is_hidden(sheet) and rules and rules.side(sheet) and not rules.can_fight(sheet)
         }
         self.state = replace(
             state,
@@ -44,7 +44,7 @@ class Beliefs:
 
     def _guessed(self, model: M, *, hidden: bool = False) -> M:
         if isinstance(model, Concealable | Sheet):
-            hidden = _is_hidden(model)
+            hidden = is_hidden(model)
         example, guesses = self._examples.get(type(model)), dict[str, Any]()
         for name, _, mark in marked_fields(type(model), SecretMark):
             value = getattr(model, name)
@@ -55,10 +55,6 @@ class Beliefs:
             elif isinstance(value, Model):
                 guesses[name] = self._guessed(value, hidden=hidden)
         return model.model_copy(update=guesses)
-
-
-def _is_hidden(model: Model) -> bool:
-    return isinstance(model, Concealable) and model.hidden
 
 
 def _without_marked(request: M, marks: tuple[type, ...]) -> M:

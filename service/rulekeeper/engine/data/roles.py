@@ -105,9 +105,9 @@ def with_sheets(request: M, sheets: Mapping[str, Sheet]) -> M:
     return request.model_copy(update={name: current(getattr(request, name)) for name, _, _ in roles})
 
 
-def is_hidden(sheet: Sheet) -> bool:
+def is_hidden(model: Model) -> bool:
     # The cheap question comes first: `isinstance` on a model is slow when the answer is no.
-    return bool(sheet.__dict__.get("hidden")) and isinstance(sheet, Concealable)
+    return bool(model.__dict__.get("hidden")) and isinstance(model, Concealable)
 
 
 def names_hidden_sheet(request: Model) -> bool:
