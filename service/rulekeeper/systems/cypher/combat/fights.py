@@ -201,17 +201,17 @@ def _character_after_round(table: Table, before: Character) -> tuple[Character, 
 
 
 def _npc_after_round(table: Table, npc: Npc) -> tuple[Npc, str, str]:
-    """The NPC, what befell it, and what is told of that if it is hidden."""
-    news = public = ""
+    """The NPC, what befell it, and what players are told of that."""
+    news = without_figures = ""
     if npc.ongoing_damage and npc.health:
         npc, damage = damage_npc(table, npc, Harm(npc.ongoing_damage, ignores_armor=True))
         news = f" {npc.name} takes {damage}.{defeat_news(npc)}"
-        public = f" {npc.name} takes ongoing damage.{defeat_news(npc)}"
+        without_figures = f" {npc.name} takes ongoing damage.{defeat_news(npc)}"
     if npc.regains and 0 < npc.health < npc.max_health:
         npc, gain = heal_npc(table, npc, npc.regains, rules.NPC_TRAITS)
         news += f" {npc.name} regains {gain}."
     npc, ended = _count_down(table, npc)
-    return npc, news + ended, public + ended
+    return npc, news + ended, (without_figures if npc.hidden else news) + ended
 
 
 @action(example=_FIGHT, gm_only=True, ends="round")
@@ -225,10 +225,9 @@ def round_end(table: Table, request: FightInput) -> FightResult:
         characters.append(character)
         headline, public = headline + news, public + news
     for standing in request.npcs:
-        npc, news, without_figures = _npc_after_round(table, standing)
+        npc, news, public_news = _npc_after_round(table, standing)
         npcs.append(npc)
-        headline += news
-        public += without_figures if npc.hidden else news
+        headline, public = headline + news, public + public_news
     table.conclude(headline, public=public)
     return FightResult(ruleset=request.ruleset, characters=tuple(characters), npcs=tuple(npcs))
 
